@@ -1,0 +1,1 @@
+"""Offline route guidance for blind pedestrians."""

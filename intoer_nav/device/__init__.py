@@ -1,0 +1,1 @@
+"""The wearable service: camera, speech, audio, buttons and supervision."""

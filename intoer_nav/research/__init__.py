@@ -1,0 +1,1 @@
+"""Measuring the system on a walk, and adapting a route from one."""

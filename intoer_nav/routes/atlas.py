@@ -1,0 +1,128 @@
+"""All the loaded routes, ready to be searched together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from intoer_nav.errors import RouteError
+from intoer_nav.frame import View
+from intoer_nav.routes.derived import load_descriptors, load_points
+from intoer_nav.routes.index import DescriptorIndex
+from intoer_nav.routes.reader import RECORDING, RouteReader
+from intoer_nav.routes.views import load_view
+from intoer_nav.vision.features import Models, Points, unit_length
+from intoer_nav.vision.picture import Picture
+
+CACHED_KEYFRAMES = 96
+GAP_BETWEEN_ROUTES_S = 1e4
+
+
+class OpenRoute:
+    """One route with its descriptors. Its entries are the keyframes of every searched appearance."""
+
+    def __init__(self, path: Path, models: Models) -> None:
+        self.reader = RouteReader(path)
+        try:
+            self.route = self.reader.route()
+            if not len(self.route.keyframes):
+                raise RouteError(f"{path} has no keyframes: nothing was recorded in it.")
+            further = [key for key, (_, searched) in self.reader.appearances().items() if searched]
+            parts = [self.route.keyframes, *map(self.reader.keyframes, further)]
+            frames = np.concatenate([part.frame for part in parts])
+            order = np.argsort(frames, kind="stable")
+            self.frame = frames[order]
+            self.keyframe = np.concatenate([part.id for part in parts])[order]
+            self.appearance = np.repeat([RECORDING, *further], list(map(len, parts)))[order]
+            dimensions = _dimensions(models)
+            self.descriptors = load_descriptors(self.reader, models, self.keyframe, dimensions)
+            self.projection = self.reader.projection(models.fingerprint, dimensions)
+        except BaseException:
+            self.reader.close()
+            raise
+
+    @cached_property
+    def poses(self) -> dict[int, np.ndarray]:
+        return self.reader.poses()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One searchable keyframe."""
+
+    source: OpenRoute
+    keyframe: int  # its id in the route file
+    frame: int
+
+
+class Atlas:
+    """Entries are numbered across all routes, in walking order within each."""
+
+    def __init__(self, sources: Sequence[OpenRoute], models: Models) -> None:
+        if not sources:
+            raise RouteError("No route is loaded.")
+        self.models, self.sources = models, tuple(sources)
+        self.routes = tuple(source.route for source in sources)
+        self.route_number = np.repeat(np.arange(len(sources)), [len(s.frame) for s in sources])
+        self.frame = np.concatenate([source.frame for source in sources])
+        self.appearance = np.concatenate([source.appearance for source in sources])
+        self._keyframe = np.concatenate([source.keyframe for source in sources])
+        along_s = [
+            np.interp(s.frame, s.route.keyframes.frame, s.route.keyframe_walking_s) for s in sources
+        ]
+        # One axis of walking time through all routes, too far apart to walk from one to the next.
+        self.start_s = np.cumsum([0, *(part[-1] + GAP_BETWEEN_ROUTES_S for part in along_s[:-1])])
+        self.axis_s = np.concatenate(along_s) + self.start_s[self.route_number]
+        self.index = DescriptorIndex(np.concatenate([source.descriptors for source in sources]))
+        self.points = lru_cache(CACHED_KEYFRAMES)(self._points)
+
+    @staticmethod
+    def open(paths: Sequence[Path], models: Models) -> "Atlas":
+        distinct = {path.resolve(): path for path in paths}.values()
+        return Atlas([OpenRoute(path, models) for path in distinct], models)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def close(self) -> None:
+        for source in self.sources:
+            source.reader.close()
+
+    def entry(self, number: int) -> Entry:
+        source = self.sources[self.route_number[number]]
+        return Entry(source, int(self._keyframe[number]), int(self.frame[number]))
+
+    def view(self, number: int) -> View:
+        entry = self.entry(number)
+        return load_view(entry.source.reader, entry.keyframe)
+
+    def similarity(self, descriptor: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """Cosine similarity to some entries. A learned projection reorders its own route's."""
+        vectors = self.index.vectors(numbers)
+        scores = unit_length(vectors) @ unit_length(descriptor)
+        routes = self.route_number[numbers]
+        for route in set(routes.tolist()):
+            if (matrix := self.sources[route].projection) is not None:
+                own = np.flatnonzero(routes == route)
+                learned = unit_length(vectors[own] @ matrix.T) @ (matrix @ descriptor)
+                # Learned scores don't compare across routes, so the shared ones are dealt anew.
+                scores[own[np.argsort(learned)]] = np.sort(scores[own])
+        return scores
+
+    def _points(self, number: int) -> Points:
+        entry = self.entry(number)
+        return load_points(entry.source.reader, self.models, entry.keyframe)
+
+
+@lru_cache(4)
+def _dimensions(models: Models) -> int:
+    return len(models.describe(Picture.of(np.zeros((48, 64, 3), np.uint8))))

@@ -1,0 +1,1 @@
+"""Where frames come from: cameras, recordings, folders, video and a simulated world."""

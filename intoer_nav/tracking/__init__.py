@@ -1,0 +1,1 @@
+"""From frames to a position on a route, and how far to trust it."""

@@ -1,0 +1,47 @@
+"""The whole-picture descriptor: GoogLeNet's projected cells, pooled on a coarse grid."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from intoer_nav.vision.features import unit_length
+from intoer_nav.vision.network import load_network
+from intoer_nav.vision.picture import Picture, resized, size_with_area
+
+INPUT_SIDE_PX = 144
+CELL_PX = 8
+# Walkers drift and turn sideways far more than they pitch, so columns are few and wide.
+ROWS, COLUMNS = 4, 2
+
+
+class PlaceDescriptor:
+    def __init__(self, path: Path) -> None:
+        self._network = load_network(path)
+
+    def __call__(self, picture: Picture) -> np.ndarray:
+        return pooled(self.cells(picture))
+
+    def cells(self, picture: Picture) -> np.ndarray:
+        size = size_with_area(picture.grey, INPUT_SIDE_PX, CELL_PX)
+        grey = resized(picture.grey, size).astype(np.float32)
+        image = (grey - grey.mean()) / (grey.std() + 2)
+        return self._network.run(None, {"image": image[None, None]})[0][0].transpose(1, 2, 0)
+
+
+def pooled(cells: np.ndarray) -> np.ndarray:
+    """From [height, width, channel] cells to one unit vector."""
+    height, width, channels = cells.shape
+    regions = _pooling_weights(height, width) @ unit_length(cells.reshape(-1, channels))
+    return unit_length(unit_length(regions).ravel())
+
+
+@cache
+def _pooling_weights(height: int, width: int) -> np.ndarray:
+    """Overlapping bells rather than boxes, so that a small shift changes the result little."""
+
+    def bells(regions: int, cells: int) -> np.ndarray:
+        offsets = (np.arange(cells) + 0.5) * regions / cells - (np.arange(regions)[:, None] + 0.5)
+        return np.exp(-0.5 * (offsets / 0.45) ** 2)
+
+    return np.kron(bells(ROWS, height), bells(COLUMNS, width)).astype(np.float32)
