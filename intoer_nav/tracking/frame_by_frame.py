@@ -1,0 +1,72 @@
+"""The published decision rule: of the ten nearest keyframes, the one with most inliers wins."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from intoer_nav.frame import Frame
+from intoer_nav.routes.atlas import Atlas
+from intoer_nav.tracking.position import Match, Position, Sighting, State
+from intoer_nav.vision.geometry import Geometry, correspond
+from intoer_nav.vision.picture import Picture
+
+SHORTLIST = 10
+RESCORED = 50  # how many of the nearest a route's learned projection may reorder
+
+
+class Stopwatch:
+    """Adds up this thread's CPU time by stage."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start_s = time.thread_time()
+        yield
+        self.seconds[name] += time.thread_time() - start_s
+
+
+class FrameByFrame:
+    """A tracker with no memory that never rejects a match: for measuring, never for guiding."""
+
+    def __init__(self, atlas: Atlas, geometry: Geometry = Geometry.FUNDAMENTAL) -> None:
+        self._atlas, self._geometry = atlas, geometry
+        self._latest = Position(0.0)
+        self.stopwatch = Stopwatch()
+
+    def choose_route(self, route_id: str | None) -> None:
+        """The published method always searches every route."""
+
+    def tick(self, time_s: float) -> Position:
+        return Position(time_s, State.LOST, self._latest.route, self._latest.map_frame)
+
+    def update(self, frame: Frame) -> Position:
+        sighting = self.sight(frame)
+        entry = self._atlas.entry(sighting.matches[0].entry)
+        self._latest = Position(frame.time_s, State.CONFIRMED, entry.source.route, entry.frame)
+        return replace(self._latest, sighting=sighting, support=sighting.matches[:1])
+
+    def sight(self, frame: Frame) -> Sighting:
+        atlas, stage = self._atlas, self.stopwatch.stage
+        with stage("decode"):
+            picture = Picture.of(frame.view.image)
+        with stage("describe"):
+            descriptor = atlas.models.describe(picture)
+        with stage("retrieve"):
+            nearest = atlas.index.nearest(descriptor, RESCORED)
+            order = np.argsort(-atlas.similarity(descriptor, nearest), kind="stable")
+            shortlist = nearest[order[:SHORTLIST]]
+        with stage("regions and points"):
+            points = atlas.models.find_points(picture)
+        with stage("verify"):
+            matches = [
+                Match(entry, correspond(points, atlas.points(entry), self._geometry))
+                for entry in shortlist.tolist()
+            ]
+        matches.sort(key=lambda match: -match.pairs.inliers)
+        return Sighting(descriptor, shortlist, points, tuple(matches))
