@@ -17,6 +17,10 @@ from intoer_nav.routes.reader import MAX_KEYFRAMES, MAX_MARKS, MAX_TEXT_CHARACTE
 from intoer_nav.routes.route import Placement
 
 
+class Abandoned(RouteError):
+    """Raised inside `new_route`, it removes the new route and restores any that it replaced."""
+
+
 class RouteWriter(RouteReader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
@@ -168,6 +172,9 @@ def new_route(path: Path, name: str | None = None, *, force: bool = False) -> It
                 with suppress(RouteError):
                     route = writer.route()
                     empty, finished = not len(route.keyframes), route.finished
+    except Abandoned:
+        empty = True
+        raise
     finally:
         if empty:
             path.unlink(missing_ok=True)

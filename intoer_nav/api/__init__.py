@@ -1,0 +1,1 @@
+"""What `import intoer_nav` offers, and what the commands are built on."""

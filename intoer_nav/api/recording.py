@@ -1,0 +1,109 @@
+"""Recording a route from any source."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+from threading import Event
+
+from intoer_nav.errors import RouteError, SourceError
+from intoer_nav.frame import Frame
+from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
+from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.route import Route
+from intoer_nav.routes.writer import Abandoned, RouteWriter, new_route
+from intoer_nav.sources.opening import open_source
+from intoer_nav.sources.source import Source
+from intoer_nav.vision.loading import Preset, load_models
+
+log = logging.getLogger(__name__)
+
+AnyPath = str | PathLike[str]
+
+
+def record(
+    route: AnyPath,
+    source: AnyPath | None = None,
+    *,
+    places: AnyPath | None = None,
+    name: str | None = None,
+    fps: float | None = None,
+    force: bool = False,
+    models: AnyPath | None = None,
+    preset: Preset | None = None,
+    stop: Event | None = None,
+    watch: Callable[[Source], Iterable[Frame]] = iter,
+) -> Route:
+    """Records `source`, or the camera, into the file `route`, committing as it goes.
+
+    Setting `stop` ends the recording. `watch` may wrap the frames, to show progress.
+    """
+    path, planned = Path(route), _planned(places)
+    for given in filter(None, (source, places)):
+        if path.exists() and Path(given).exists() and path.samefile(given):
+            raise RouteError(f"{path} is an input of this recording. Give the route another name.")
+    loaded = load_models(Path(models) if models else None, preset)
+    with ExitStack() as opened:
+        frames = opened.enter_context(_open(source, fps))
+        if planned and frames.frame_count and frames.duration_s is not None:
+            _refuse_beyond_end(planned, frames.frame_count - 1, frames.duration_s)
+        writer = opened.enter_context(new_route(path, name, force=force))
+        recorder = Recorder(writer, loaded, **({'every_frame': True} if preset else {}))
+        _walk(writer, recorder, watch(frames), planned, stop or Event(), live=frames.live)
+        return writer.route()
+
+
+def _planned(places: AnyPath | None) -> Sequence[PlannedMark]:
+    if places is None:
+        return ()
+    from intoer_nav.routes.places_file import read_places  # loads the YAML libraries
+
+    return read_places(Path(places))
+
+
+def _open(source: AnyPath | None, fps: float | None) -> Source:
+    if source is not None:
+        return open_source(Path(source), fps, full_size=True)
+    from intoer_nav.sources.camera import open_camera
+
+    return open_camera()
+
+
+def _walk(
+    writer: RouteWriter,
+    recorder: Recorder,
+    frames: Iterable[Frame],
+    planned: Sequence[PlannedMark],
+    stop: Event,
+    *,
+    live: bool,
+) -> None:
+    placer, start_s, last = MarkPlacer(writer, planned), None, (0, 0.0)
+    for frame in frames:
+        start_s = frame.time_s if start_s is None else start_s
+        last = (frame.index, frame.time_s - start_s)
+        recorder.add(frame, marked=placer.reach(*last))
+        if stop.is_set():
+            break
+    if start_s is None:
+        raise SourceError("The source holds no frames, so no route was recorded.")
+    if not live and not stop.is_set():
+        _refuse_beyond_end(planned, *last)
+    placer.finish(*last)
+    with writer.transaction():
+        recorder.finish()
+        # Stopping is how a camera's recording ends, but it leaves a file's half read.
+        if stop.is_set() and not live:
+            writer.set_progress(*last, finished=False)
+    for plan in placer.waiting:
+        log.warning("%s was not reached, and is left out.", plan.label)
+
+
+def _refuse_beyond_end(planned: Sequence[PlannedMark], last_frame: int, last_time_s: float) -> None:
+    for plan in planned:
+        if not plan.fits(last_frame, last_time_s):
+            raise Abandoned(
+                f"The place {plan.label} is beyond the end of the source, whose last frame is"
+                f" {last_frame}, at {clock(last_time_s)}. Nothing was recorded."
+            )

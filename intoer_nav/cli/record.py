@@ -1,0 +1,73 @@
+"""`intoer-nav record`."""
+
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption, PresetOption, RouteArgument
+from intoer_nav.cli.terminal import progress, show
+
+if TYPE_CHECKING:
+    from intoer_nav.frame import Frame
+    from intoer_nav.sources.source import Source
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+INTERRUPTED = 130
+
+
+def record(
+    route: RouteArgument,
+    source: FromOption = None,
+    places: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="A YAML list of places along the walk."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="What the route is called. Default: the file's name.")
+    ] = None,
+    fps: FpsOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing route.")] = False,
+    models: ModelsOption = None,
+    preset: PresetOption = None,
+) -> None:
+    """Record a route from the camera or from a saved walk."""
+    from intoer_nav.api import recording
+
+    recorded = recording.record(
+        route,
+        source,
+        places=places,
+        name=name,
+        fps=fps,
+        force=force,
+        models=models,
+        preset=preset,
+        stop=_stop_on_signal(),
+        watch=_watch,
+    )
+    show(f"Recorded {route}: {len(recorded.keyframes)} keyframes.")
+    if not recorded.finished:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _watch(source: "Source") -> Iterable["Frame"]:
+    if source.live:
+        show(f"Recording from {source.description}. Press Control-C at the end of the route.")
+    return progress(source, source.frame_count)
+
+
+def _stop_on_signal() -> Event:
+    stop = Event()
+
+    def handle(*_: object) -> None:
+        stop.set()
+        for number in STOP_SIGNALS:  # a second one ends a camera that hangs
+            signal.signal(number, signal.SIG_DFL)
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, handle)
+    return stop
