@@ -1,0 +1,105 @@
+"""Reading YAML that people typed. Every value stays the text it was typed as: 11.10, No, 1:05."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from intoer_nav.errors import UserError
+
+MAX_BYTES = 2_000_000
+MAX_NESTING = 16
+MAX_VALUES = 200_000  # counting what aliases repeat
+QUOTE_IT = "Put text with special characters in quotes"
+
+
+class Entries(dict[str, Any]):
+    """A mapping that knows where it starts, for messages."""
+
+    line = 0
+
+
+def read_yaml(path: Path) -> Any:
+    """Nested `Entries`, lists and strings. An empty value, or an empty file, is None."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    try:
+        return _Builder(yaml.parse(data, yaml.CBaseLoader)).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        context = f" {error.context}" if error.context else ""
+        raise UserError(f"{path}, line {line}: {error.problem}{context}.") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+class _Builder:
+    """Builds from the parser's events, so that a limit stops the work as soon as it is passed."""
+
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._values = 0
+
+    def document(self) -> Any:
+        found = None
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent) and (value := self._node(event, 0)) is not None:
+                if found is not None:
+                    raise _refusal(event, "a second document starts here. Remove the --- above it")
+                found = value
+        return found
+
+    def _node(self, event: Any, depth: int) -> Any:
+        before = self._values
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise _refusal(event, f"*{event.anchor} refers to nothing. {QUOTE_IT}")
+            value, size = self._anchors[event.anchor]
+            self._count(event, size)
+            return value
+        self._count(event, 1)
+        if depth > MAX_NESTING:
+            raise _refusal(event, f"nesting passes the limit of {MAX_NESTING} levels")
+        if event.tag:
+            raise _refusal(event, f"a value starts with an exclamation mark. {QUOTE_IT}")
+        if isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.value or event.style else None
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._node(item, depth + 1) for item in self._children()]
+        else:
+            value = self._entries(event, depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _entries(self, start: Any, depth: int) -> Entries:
+        entries = Entries()
+        entries.line = start.start_mark.line + 1
+        for event in self._children():
+            key = self._node(event, depth)
+            if not isinstance(key, str):
+                raise _refusal(event, f"a key is missing or is not plain text. {QUOTE_IT}")
+            if key in entries:
+                raise _refusal(event, f"{key!r} is given twice")
+            entries[key] = self._node(next(self._events), depth)
+        return entries
+
+    def _children(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event
+
+    def _count(self, event: Any, values: int) -> None:
+        self._values += values
+        if self._values > MAX_VALUES:
+            raise _refusal(event, f"the file passes the limit of {MAX_VALUES:,} values")
+
+
+def _refusal(event: Any, problem: str) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
