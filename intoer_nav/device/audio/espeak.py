@@ -1,0 +1,63 @@
+"""One phrase in one voice, rendered by pyttsx3. Its own playback cannot be interrupted."""
+
+import os
+import threading
+from functools import cache
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+
+from intoer_nav.device.audio.samples import from_wav
+from intoer_nav.errors import UserError
+
+IN_MEMORY = "/dev/shm"  # so that a full disk can still be announced
+PATIENCE_S = 20.0
+LONGEST_PHRASE_S = 600.0
+
+
+class SpeechError(UserError):
+    """Text cannot be turned into sound."""
+
+
+def synthesise(text: str, voice: str, rate_wpm: int) -> np.ndarray:
+    return _engine().render(text, voice, rate_wpm)
+
+
+class _Engine:
+    def __init__(self) -> None:
+        try:
+            import pyttsx3
+            from pyttsx3.drivers import _espeak, espeak
+
+            self._engine = pyttsx3.init("espeak")
+        except (RuntimeError, OSError, ValueError) as error:
+            raise SpeechError("Speech needs espeak-ng. Install the espeak-ng package.") from error
+        espeak.print = lambda *_: None  # it reports each saved file on stdout
+        self._wait_until_idle = _espeak.Synchronize
+        # pyttsx3 knows a voice by its file, not by the language that `espeak-ng --voices` lists.
+        voices = self._engine.getProperty("voices")
+        self._files = {voice.languages[0].lower(): voice.id for voice in reversed(voices)}
+        self._lock, self._finished = threading.Lock(), threading.Event()
+        self._errors: list[Exception] = []
+        self._engine.connect("finished-utterance", lambda **_: self._finished.set())
+        self._engine.connect("error", lambda exception, **_: self._errors.append(exception))
+
+    def render(self, text: str, voice: str, rate_wpm: int) -> np.ndarray:
+        folder = IN_MEMORY if os.access(IN_MEMORY, os.W_OK) else None
+        with self._lock, NamedTemporaryFile(dir=folder, prefix="intoer-nav-") as file:
+            # runAndWait may return before espeak's thread is done, with this phrase or the last.
+            self._wait_until_idle()
+            self._finished.clear()
+            self._errors.clear()
+            self._engine.setProperty("voice", self._files.get(voice, voice))
+            self._engine.setProperty("rate", rate_wpm)
+            self._engine.save_to_file(text, file.name)
+            self._engine.runAndWait()
+            if not self._finished.wait(PATIENCE_S):
+                raise SpeechError("espeak-ng did not finish a phrase.")
+            if self._errors:
+                raise SpeechError(f"espeak-ng cannot speak with the voice {voice}.")
+            return from_wav(file.read(), LONGEST_PHRASE_S)
+
+
+_engine = cache(_Engine)

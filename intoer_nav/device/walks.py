@@ -1,0 +1,129 @@
+"""A saved walk: every event that the core was given, so that `replay` says the same again.
+
+The core is handed each picture as it reads back from its files, not as the camera gave it. So the
+pictures can be small JPEGs and the replay still exact.
+"""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, astuple
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import cv2
+import numpy as np
+import yaml
+
+from intoer_nav.errors import SourceError, UnreadableFrame
+from intoer_nav.frame import Frame, Intrinsics, View
+from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick
+from intoer_nav.guidance.settings import Settings
+
+EVENTS_FILE, SETTINGS_FILE, DEPTH_FOLDER = "events.jsonl", "settings.yaml", "depth"
+JPEG_OPTIONS = [cv2.IMWRITE_JPEG_QUALITY, 90]
+MILLIMETRES = np.float32(1000)
+
+
+class WalkSaver:
+    """Starts a folder that only its owner can open. Methods raise OSError."""
+
+    def __init__(self, parent: Path, settings: Settings) -> None:
+        parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder = Path(mkdtemp(dir=parent, prefix=time.strftime("%Y-%m-%d-%H%M%S-")))
+        (self.folder / DEPTH_FOLDER).mkdir()
+        values = settings.model_dump(mode="json", include=set(Settings.model_fields))
+        (self.folder / SETTINGS_FILE).write_text(yaml.safe_dump(values), "utf-8")
+        self._events = (self.folder / EVENTS_FILE).open("ab", buffering=0)
+        self._files: dict[Path, bytes] = {}
+        self._camera: dict[str, Any] = {}
+
+    def prepare(self, frame: Frame) -> Frame:
+        """The frame to give the core in place of this one."""
+        return Frame(frame.index, frame.time_s, partial(self._packed, frame))
+
+    def save(self, event: Event) -> None:
+        """Call it once the core has handled the event."""
+        files, camera, self._files, self._camera = self._files, self._camera, {}, {}
+        for path, data in files.items():
+            path.write_bytes(data)
+        if isinstance(event, Frame):
+            row = {"index": event.index, "time_s": event.time_s, **camera}
+        else:
+            row = asdict(event)
+        self._events.write(json.dumps({"event": type(event).__name__, **row}).encode() + b"\n")
+
+    def close(self) -> None:
+        self._events.close()
+
+    def _packed(self, frame: Frame) -> View:
+        view, (image_file, depth_file) = frame.view, _files(self.folder, frame.index)
+        self._files = {image_file: cv2.imencode(".jpg", view.image, JPEG_OPTIONS)[1].tobytes()}
+        if view.depth_m is not None:
+            depth_mm = (np.nan_to_num(view.depth_m) * MILLIMETRES).round().clip(0, 65535)
+            self._files[depth_file] = cv2.imencode(".png", depth_mm.astype(np.uint16))[1].tobytes()
+        self._camera = {
+            "intrinsics": view.intrinsics and list(map(float, astuple(view.intrinsics))),
+            "down": None if view.down is None else view.down.tolist(),
+        }
+        return _view(self._files[image_file], self._files.get(depth_file), self._camera)
+
+
+def is_walk(path: Path) -> bool:
+    return (path / EVENTS_FILE).is_file()
+
+
+def read_walk(folder: Path) -> Iterator[Event]:
+    with (folder / EVENTS_FILE).open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.endswith(b"\n"):  # the power went while it was written
+                return
+            try:
+                event = _event(folder, json.loads(line))
+            except (ValueError, KeyError, TypeError, OverflowError) as error:
+                raise SourceError(f"Line {number} of {folder / EVENTS_FILE} is damaged.") from error
+            yield event
+
+
+def _event(folder: Path, row: dict[str, Any]) -> Event:
+    time_s = float(row["time_s"])
+    match row["event"]:
+        case "Frame":
+            return Frame(int(row["index"]), time_s, partial(_load, folder, row))
+        case "Tick":
+            return Tick(time_s)
+        case "Command":
+            return Command(time_s, Request(row["request"]), row["argument"])
+        case "Fault":
+            return Fault(time_s, FaultKind(row["kind"]), bool(row["active"]), row["subject"])
+    raise ValueError(row["event"])
+
+
+def _load(folder: Path, row: dict[str, Any]) -> View:
+    image_file, depth_file = _files(folder, int(row["index"]))
+    with suppress(OSError, KeyError, ValueError, TypeError, cv2.error):
+        depth = depth_file.read_bytes() if depth_file.exists() else None
+        return _view(image_file.read_bytes(), depth, row)
+    raise UnreadableFrame(f"Frame {row['index']} of {folder} has no usable picture.")
+
+
+def _files(folder: Path, index: int) -> tuple[Path, Path]:
+    return folder / f"{index:07}.jpg", folder / DEPTH_FOLDER / f"{index:07}.png"
+
+
+def _view(jpeg: bytes, png: bytes | None, camera: dict[str, Any]) -> View:
+    return View(
+        _decoded(jpeg, cv2.IMREAD_COLOR),
+        None if png is None else _decoded(png, cv2.IMREAD_ANYDEPTH) / MILLIMETRES,
+        camera["intrinsics"] and Intrinsics(*camera["intrinsics"]),
+        None if camera["down"] is None else np.array(camera["down"], float),
+    )
+
+
+def _decoded(data: bytes, mode: int) -> np.ndarray:
+    if (image := cv2.imdecode(np.frombuffer(data, np.uint8), mode)) is None:
+        raise ValueError("not a picture")
+    return image
