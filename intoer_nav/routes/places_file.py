@@ -1,0 +1,89 @@
+"""The places file: a YAML list of what to mark along a recording."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from intoer_nav.errors import UserError
+from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.planned_marks import Moment, PlannedMark
+from intoer_nav.routes.reader import MAX_MARKS
+from intoer_nav.routes.typed_values import (
+    parse_frame,
+    parse_hazard,
+    parse_text,
+    parse_time,
+    parse_turn,
+)
+from intoer_nav.routes.typed_yaml import Entries, read_yaml
+
+PARSERS: dict[str, Callable[[object], Any]] = {
+    "frame": parse_frame,
+    "time": parse_time,
+    "name": parse_text,
+    "turn": parse_turn,
+    "hazard": parse_hazard,
+    "note": parse_text,
+    "end_frame": parse_frame,
+    "end_time": parse_time,
+}
+EXAMPLE = "- {frame: 40, name: library door}"
+NOT_GIVEN = (None, "", "null", "~")
+
+
+def read_places(path: Path) -> list[PlannedMark]:
+    entries = read_yaml(path) or []
+    if not isinstance(entries, list):
+        raise UserError(f"{path} should be a list, with a dash before each place: {EXAMPLE}")
+    if len(entries) > MAX_MARKS:
+        raise UserError(f"{path} holds more than the limit of {MAX_MARKS:,} places.")
+    planned = []
+    for number, entry in enumerate(entries, 1):
+        if isinstance(entry, Entries):
+            try:
+                planned.append(_planned(_parsed(entry)))
+            except ValueError as error:
+                raise UserError(f"{path}, the place at line {entry.line}: {error}.") from None
+        elif entry is not None:
+            raise UserError(f"{path}: entry {number} should look like this: {EXAMPLE}")
+    return list(dict.fromkeys(planned))  # an entry pasted twice would be announced twice
+
+
+def _parsed(entry: Entries) -> dict[str, Any]:
+    values = {}
+    for typed_key, typed in entry.items():
+        key = re.sub("[ -]", "_", typed_key.strip().casefold())
+        if key not in PARSERS:
+            advice = f"The keys are {', '.join(PARSERS)}"
+            if typed is None:
+                advice = "Put a space after each colon, and quotes around text with a comma"
+            raise ValueError(f'"{typed_key[:40]}" is not a known key. {advice}')
+        if key in values:
+            raise ValueError(f"{key} is given twice")
+        if typed not in NOT_GIVEN or (key == "name" and typed):
+            try:
+                values[key] = PARSERS[key](typed)
+            except ValueError as error:
+                shown = f' "{typed[:40]}"' if isinstance(typed, str) else ""
+                raise ValueError(f"the {key}{shown} {error}") from None
+    return values
+
+
+def _planned(values: dict[str, Any]) -> PlannedMark:
+    mark = Mark(0, *map(values.get, ("name", "turn", "hazard", "note")))
+    if ("frame" in values) == ("time" in values):
+        raise ValueError("give either a frame or a time")
+    if mark == Mark(0):
+        raise ValueError("give a name, a turn, a hazard or a note")
+    unit, other = ("frame", "time") if "frame" in values else ("time", "frame")
+    if f"end_{other}" in values:
+        raise ValueError(f"{unit} goes with end_{unit}, not end_{other}")
+    start = Moment(values.get("frame"), values.get("time", 0.0))
+    if f"end_{unit}" not in values:
+        return PlannedMark(mark, start)
+    if not mark.hazard:
+        raise ValueError("only a hazard can have an end")
+    if values[f"end_{unit}"] < values[unit]:
+        raise ValueError("the hazard ends before it starts")
+    return PlannedMark(mark, start, Moment(values.get("end_frame"), values.get("end_time", 0.0)))

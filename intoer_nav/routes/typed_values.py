@@ -1,0 +1,63 @@
+"""Times, turns, hazards and names as people type them. A ValueError says what was expected."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from intoer_nav.routes.marks import Hazard, Turn
+from intoer_nav.routes.reader import MAX_TEXT_CHARACTERS
+
+Choice = TypeVar("Choice", Turn, Hazard)
+
+OTHER_HAZARD_WORDS = {
+    "stairs": Hazard.STEPS,
+    "step": Hazard.STEPS,
+    "curb": Hazard.KERB,
+    "crosswalk": Hazard.CROSSING,
+    "elevator": Hazard.LIFT,
+}
+
+
+def parse_frame(typed: object) -> int:
+    if not re.fullmatch(r"\+?\d{1,9}(\.0)?", str(typed).strip()):
+        raise ValueError("should be a whole number, counted from 0")
+    return int(float(str(typed)))
+
+
+def parse_time(typed: object) -> float:
+    """Seconds, from 65, 1:05, 1:05.5 or 0:01:05."""
+    text = str(typed).strip().replace("：", ":")
+    if not re.fullmatch(r"\d{1,6}(:[0-5]\d){0,2}(\.\d+)?", text):
+        raise ValueError("should be minutes and seconds, such as 1:05, or seconds alone")
+    return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))
+
+
+def parse_turn(typed: object) -> Turn:
+    return _one_of(Turn, typed, {})
+
+
+def parse_hazard(typed: object) -> Hazard:
+    return _one_of(Hazard, typed, OTHER_HAZARD_WORDS)
+
+
+def parse_text(typed: object) -> str | None:
+    """A name or a note, kept as typed but for the space around it."""
+    if isinstance(typed, list) and len(typed) == 1:  # YAML takes [[x]] for a list in a list
+        typed = f"[{parse_text(typed[0]) or ''}]"
+    if not isinstance(typed, str):
+        raise ValueError("should be text: put quotes around it")
+    if len(typed) > MAX_TEXT_CHARACTERS:
+        raise ValueError(f"may have {MAX_TEXT_CHARACTERS} characters at most")
+    if re.search("[\ud800-\udfff]", typed):
+        raise ValueError("should be text in UTF-8")
+    return typed.strip() or None
+
+
+def _one_of(choices: type[Choice], typed: object, other_words: Mapping[str, Choice]) -> Choice:
+    word = " ".join(re.split(r"[\s_-]+", str(typed).strip().casefold()))
+    if word in other_words:
+        return other_words[word]
+    try:
+        return choices(word)
+    except ValueError:
+        raise ValueError(f"should be one of: {', '.join(choices)}") from None
