@@ -113,7 +113,7 @@ answer:
 
 fault:
   no_camera: "No camera. Guidance has stopped."
-  covered_lens: "Camera seems covered. Check the lens."
+  covered_lens: "Camera sees nothing. The lens may be covered."
   darkness: "Too dark to see."
   frozen_picture: "Camera picture frozen. Guidance has stopped."
   low_battery: "Battery low."
@@ -123,7 +123,7 @@ fault:
 
 recovered:
   no_camera: "Camera connected."
-  covered_lens: "Camera uncovered."
+  covered_lens: "Camera sees again."
   darkness: "Enough light again."
   frozen_picture: "Camera picture moving again."
   low_battery: "Battery no longer low."

@@ -112,7 +112,7 @@ answer:
 
 fault:
   no_camera: "没有摄像头。导航已停止。"
-  covered_lens: "摄像头似乎被遮挡。请检查镜头。"
+  covered_lens: "摄像头看不到画面。镜头可能被遮挡。"
   darkness: "光线太暗，无法识别。"
   frozen_picture: "摄像头画面卡住。导航已停止。"
   low_battery: "电量低。"

@@ -1,0 +1,67 @@
+"""Positions in, what is worth saying out. Each rule sees only the evidence it may speak from."""
+
+from collections.abc import Callable
+from functools import cache
+
+from intoer_nav.guidance.contact import Contact
+from intoer_nav.guidance.course import Course, Fix, is_fix
+from intoer_nav.guidance.hazards import Hazards
+from intoer_nav.guidance.kinds import Message
+from intoer_nav.guidance.notices import Notices
+from intoer_nav.guidance.places import Arrival, Places
+from intoer_nav.guidance.progress import Progress
+from intoer_nav.guidance.settings import Settings
+from intoer_nav.guidance.straying import Steering, Straying
+from intoer_nav.guidance.turns import Turns
+from intoer_nav.guidance.wording import Wording
+from intoer_nav.routes.route import Route
+from intoer_nav.tracking.position import Position
+
+
+class Announcer:
+    def __init__(
+        self, words: Wording, settings: Settings, way_back: Callable[[Route], Route | None]
+    ) -> None:
+        self.course = cache(Course)
+        self.fix: Fix | None = None  # of the newest position
+        self.progress = progress = Progress()
+        self.arrival = Arrival(words, progress, way_back)
+        self._hazards = Hazards(words, progress)
+        self.contact = Contact(words, progress, self._hazards)
+        self._turns = Turns(words, progress)
+        self._places = Places(words, progress, settings.verbosity)
+        self._notices = Notices(words, progress, settings.verbosity)
+        self._straying = Straying(words, progress)
+        self._steering = Steering(words, progress) if settings.steering else None
+
+    def follow(self, position: Position, *, can_see: bool = True) -> list[Message]:
+        self.fix = fix = self._fix(position)
+        if fix and fix.confirmed:
+            return self._confirmed(fix)
+        last = self.progress.last
+        hedged = self._coasting(fix, last) if fix and last and fix.course is last.course else []
+        return [*hedged, *self.contact.unconfirmed(position, can_see=can_see)]
+
+    def _fix(self, position: Position) -> Fix | None:
+        if position.route is None or position.map_frame is None or not is_fix(position):
+            return None
+        return Fix(self.course(position.route), position, position.map_frame)
+
+    def _confirmed(self, fix: Fix) -> list[Message]:
+        self.progress.follow(fix)
+        pressing = [*self._hazards.confirmed(fix), *self._turns.confirmed(fix)]
+        rest = [*self._places.confirmed(fix), *self.arrival.confirmed(fix)]
+        rest += self._straying.follow(fix)
+        if self._steering:
+            rest += self._steering.confirmed(fix)
+        destination = self.arrival.destination(fix.course)
+        rest += self._notices.confirmed(fix, destination, busy=bool(pressing or rest))
+        return [*pressing, *self.contact.confirmed(fix, busy=bool(pressing or rest)), *rest]
+
+    def _coasting(self, fix: Fix, last: Fix) -> list[Message]:
+        self.progress.follow(fix)
+        return [
+            *self._hazards.coasting(fix, last),
+            *self._turns.coasting(fix, last),
+            *self._straying.follow(fix),
+        ]

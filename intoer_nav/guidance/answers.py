@@ -1,0 +1,104 @@
+"""What the wearer hears on asking where they are, or what the route holds."""
+
+from intoer_nav.guidance.announcer import Announcer
+from intoer_nav.guidance.contact import whereabouts
+from intoer_nav.guidance.course import Course, Fix
+from intoer_nav.guidance.places import AT, AT_END
+from intoer_nav.guidance.wording import Phrase, Wording, is_place
+from intoer_nav.routes.marks import Mark
+from intoer_nav.tracking.position import Doubt, Position, State
+
+LONGEST_PREVIEW = 12  # marks
+
+
+def where_am_i(words: Wording, announcer: Announcer, position: Position) -> Phrase:
+    fix, last = announcer.fix, announcer.progress.last
+    if fix and fix.confirmed:
+        return _where_confirmed(words, announcer, fix)
+    doubt = announcer.contact.doubt(position, last) if last else None
+    if position.state is State.LOST or position.route is None:
+        lost = doubt or words.tell("position.unrecognised")
+        return words.joined(lost, words.tell("position.how_to_be_found"))
+    if position.doubt is Doubt.COASTING and doubt:
+        return doubt
+    route = words.route(position.route)
+    if position.rival and position.rival is not position.route:
+        rival = words.route(position.rival)
+        return words.joined(words.tell("position.looks_like_two", route=route, rival=rival), doubt)
+    return words.joined(words.tell("position.looks_like", route=route), doubt)
+
+
+def preview(words: Wording, course: Course, fix: Fix | None, destination: Mark) -> Phrase:
+    """From the walker's position where it is confirmed, and from the start otherwise."""
+    route = course.route
+    frame = fix.frame if fix else float(route.keyframes.frame[0])
+    key = "answer.preview_from_here" if fix else "answer.preview_from_start"
+    sentences = [
+        words.tell(key, route=words.route(route)),
+        _to_go(words, course, frame, destination),
+    ]
+    marks = [mark for mark in _worth_naming(course) if frame <= mark.frame <= destination.frame]
+    for mark in marks[:LONGEST_PREVIEW]:
+        what, metres = _named(words, course, mark), route.metres_between(frame, mark.frame)
+        if metres is None or metres < 1:
+            sentences.append(words.tell("answer.then", what=what))
+        else:
+            sentences.append(
+                words.tell("answer.then_in", distance=words.distance(metres), what=what)
+            )
+        frame = mark.frame
+    if len(marks) > LONGEST_PREVIEW:
+        sentences.append(words.tell("answer.more", number=len(marks) - LONGEST_PREVIEW))
+    return words.joined(*sentences)
+
+
+def _where_confirmed(words: Wording, announcer: Announcer, fix: Fix) -> Phrase:
+    course, destination = fix.course, announcer.arrival.destination(fix.course)
+    sentences: list[Phrase | None] = []
+    if any(map(is_place, fix.route.marks)):
+        sentences.append(words.sentence(whereabouts(words, fix)))
+    sentences += [
+        words.tell("mark.hazard_here", hazard=words.hazard(mark))
+        for mark in fix.hazards
+        if fix.gap_to_stretch(mark).within(AT, AT)
+    ]
+    if announcer.progress.backward:
+        sentences.append(words.tell("hedged.wrong_way"))
+    elif destination.frame < fix.frame and destination is not course.end:
+        place = words.place(fix.route, destination)
+        sentences.append(words.tell("answer.destination_behind", place=place))
+    elif fix.gap(course.end.frame).ahead_by(AT_END):
+        sentences += _what_is_next(words, fix, destination)
+    else:
+        sentences.append(words.sentence(words.say("mark.end")))
+    return words.joined(*sentences, words.tell("position.located", route=words.route(fix.route)))
+
+
+def _what_is_next(words: Wording, fix: Fix, destination: Mark) -> list[Phrase | None]:
+    ahead = (mark for mark in _worth_naming(fix.course) if mark.frame > fix.frame)
+    mark = next(mark for mark in ahead if fix.gap(mark.frame).ahead_by(AT))
+    what, metres = _named(words, fix.course, mark), fix.gap(mark.frame).metres
+    if metres is None:
+        return [words.tell("answer.next", what=what)]
+    distance = words.distance(metres, fix.uncertainty_m)
+    further = mark.frame < destination.frame
+    return [
+        words.tell("answer.next_in", distance=distance, what=what),
+        _to_go(words, fix.course, fix.frame, destination) if further else None,
+    ]
+
+
+def _to_go(words: Wording, course: Course, frame: float, destination: Mark) -> Phrase | None:
+    metres = course.route.metres_between(frame, destination.frame)
+    if metres is None or metres < 1:
+        return None
+    return words.tell("answer.to_go", distance=words.distance(metres))
+
+
+def _worth_naming(course: Course) -> list[Mark]:
+    marks = [mark for mark in course.route.marks if is_place(mark) or mark.turn or mark.hazard]
+    return [*marks, course.end]
+
+
+def _named(words: Wording, course: Course, mark: Mark) -> Phrase:
+    return words.say("mark.end") if mark is course.end else words.mark(course.route, mark)

@@ -1,0 +1,38 @@
+"""One line of JSON Lines for each frame."""
+
+from typing import Any
+
+from intoer_nav.frame import Frame
+from intoer_nav.guidance.announcement import Announcement
+from intoer_nav.guidance.events import Step
+
+
+def row(frame: Frame, step: Step) -> dict[str, Any]:
+    position, metric = step.position, step.position.metric
+    return {
+        "frame": frame.index,
+        "time_s": _rounded(frame.time_s),
+        "state": position.state.value,
+        "doubt": position.doubt and position.doubt.value,
+        "route": position.route and position.route.name,
+        "map_frame": None if position.map_frame is None else round(float(position.map_frame)),
+        "distance_m": metric and _rounded(metric.distance_m),
+        "offset_m": metric and _rounded(metric.offset_m),
+        "heading_deg": metric and _rounded(metric.heading_deg),
+        "uncertainty_m": metric and _rounded(metric.uncertainty_m),
+        "position_m": metric and [_rounded(value) for value in metric.world_t_camera[:3, 3]],
+        "said": [_said(announcement) for announcement in step.said],
+    }
+
+
+def _said(announcement: Announcement) -> dict[str, Any]:
+    return {
+        "kind": announcement.kind,
+        "place": announcement.place,
+        "text": announcement.text,
+        "priority": announcement.priority.name.lower(),
+    }
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 3)
