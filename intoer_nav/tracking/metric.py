@@ -1,19 +1,103 @@
-"""The position in metres, added to another tracker's."""
+"""The position in metres, added to another tracker's. It never changes that tracker's state."""
 
-from intoer_nav.frame import Frame
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from intoer_nav.frame import Frame, Intrinsics
 from intoer_nav.routes.atlas import Atlas
-from intoer_nav.tracking.position import Position, Tracker
+from intoer_nav.routes.route import WALKING_PACE_M_S
+from intoer_nav.tracking.metric_fix import Fix, Fixer
+from intoer_nav.tracking.metric_path import Stretch
+from intoer_nav.tracking.metric_reckoning import Reckoning
+from intoer_nav.tracking.position import Doubt, Position, State, Tracker
+from intoer_nav.vision.anchor import Anchor
+from intoer_nav.vision.pose import difference
+
+SURE_M = 0.12  # a fix this good needs no odometry beside it
+LIMIT_M = 3.0  # of uncertainty
+AGREES_WITHIN_M = 6.0  # with the inner tracker, which knows only the keyframe
+DOUBTED_FIXES = 2  # in a row, before one that contradicts the reckoning is believed
+
+
+@dataclass(eq=False)
+class Trail:
+    """The walker on one stretch, as of the last frame that was worked on."""
+
+    stretch: Stretch
+    near_m: float
+    reckoning: Reckoning
+    frame: Anchor
+    doubted: int = 0
 
 
 class MetricTracker:
     def __init__(self, inner: Tracker, atlas: Atlas) -> None:
-        self._inner, self._atlas = inner, atlas
+        self._inner, self._fixer = inner, Fixer(atlas)
+        self._trail: Trail | None = None
 
     def update(self, frame: Frame) -> Position:
-        return self._inner.update(frame)
+        position = self._inner.update(frame)
+        if position.sighting and (camera := frame.view.intrinsics):
+            self._look(frame, camera, position)
+        return self._measured(position)
 
     def tick(self, time_s: float) -> Position:
-        return self._inner.tick(time_s)
+        return self._measured(self._inner.tick(time_s))
 
     def choose_route(self, route_id: str | None) -> None:
         self._inner.choose_route(route_id)
+
+    def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
+        trail, seen = self._trail, Anchor(frame.view, camera)
+        guess = trail and trail.reckoning.coasted(frame.time_s).world_t_camera
+        fix = self._fixer.fix(frame.view, camera, position.support, guess)
+        continues = trail and (fix is None or fix.stretch is trail.stretch)
+        if trail and continues and self._advance(trail, seen, frame.time_s, fix):
+            return
+        if fix:
+            reckoning = Reckoning(frame.time_s, fix.world_t_camera, fix.uncertainty_m, np.zeros(3))
+            self._trail = Trail(fix.stretch, fix.near_m, reckoning, seen)
+
+    def _advance(self, trail: Trail, seen: Anchor, time_s: float, fix: Fix | None) -> bool:
+        """False where the fixes keep contradicting the trail."""
+        last, earlier, trail.frame = trail.reckoning, trail.frame, seen
+        if fix and fix.uncertainty_m < SURE_M and _fits(last.coasted(time_s), fix):
+            trail.reckoning = last.moved_to(time_s, fix.world_t_camera, fix.uncertainty_m)
+        else:
+            trail.reckoning = last.followed(earlier, seen, time_s)
+            if fix is None:
+                return True
+            if not _fits(trail.reckoning, fix):
+                trail.doubted += 1
+                return trail.doubted < DOUBTED_FIXES
+            blend = trail.reckoning.corrected(fix.world_t_camera, fix.uncertainty_m)
+            trail.reckoning = last.moved_to(time_s, blend.world_t_camera, blend.uncertainty_m)
+        trail.near_m, trail.doubted = fix.near_m, 0
+        return True
+
+    def _measured(self, position: Position) -> Position:
+        if trail := self._trail:
+            now = trail.reckoning.coasted(position.time_s)
+            metric = trail.stretch.locate(now.world_t_camera, trail.near_m, now.uncertainty_m)
+            if metric and metric.uncertainty_m < LIMIT_M:
+                map_frame = trail.stretch.frame_at(metric.distance_m)
+                if _allows(position, trail.stretch, map_frame):
+                    trail.near_m = metric.distance_m
+                    return replace(position, map_frame=map_frame, metric=metric)
+        self._trail = None
+        return position
+
+
+def _fits(reckoning: Reckoning, fix: Fix) -> bool:
+    apart_m = difference(reckoning.world_t_camera, fix.world_t_camera)[0]
+    return apart_m < 0.2 + 3 * (reckoning.uncertainty_m + fix.uncertainty_m)
+
+
+def _allows(position: Position, stretch: Stretch, map_frame: float) -> bool:
+    if position.state is State.LOST or position.route is not stretch.route:
+        return False
+    if position.doubt is Doubt.COASTING or position.map_frame is None:
+        return True
+    apart_s = stretch.route.walking_s(position.map_frame) - stretch.route.walking_s(map_frame)
+    return abs(apart_s) * WALKING_PACE_M_S < AGREES_WITHIN_M
