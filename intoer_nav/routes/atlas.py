@@ -1,5 +1,6 @@
 """All the loaded routes, ready to be searched together."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,12 +18,14 @@ from intoer_nav.routes.views import load_view
 from intoer_nav.vision.features import Models, Points, unit_length
 from intoer_nav.vision.picture import Picture
 
+log = logging.getLogger(__name__)
+
 CACHED_KEYFRAMES = 96
 GAP_BETWEEN_ROUTES_S = 1e4
 
 
 class OpenRoute:
-    """One route with its descriptors. Its entries are the keyframes of every searched appearance."""
+    """One route, with the descriptors of the keyframes of every searched appearance."""
 
     def __init__(self, path: Path, models: Models) -> None:
         self.reader = RouteReader(path)
@@ -40,6 +43,12 @@ class OpenRoute:
             dimensions = _dimensions(models)
             self.descriptors = load_descriptors(self.reader, models, self.keyframe, dimensions)
             self.projection = self.reader.projection(models.fingerprint, dimensions)
+            if self.projection is None and self.reader.rows("SELECT 1 FROM projections LIMIT 1"):
+                log.warning(
+                    "%s was adapted with other models, so its projection is not in use."
+                    " Run intoer-nav adapt on it with --relearn.",
+                    path,
+                )
         except BaseException:
             self.reader.close()
             raise

@@ -43,6 +43,11 @@ def remove_appearance(writer: RouteWriter, appearance: int) -> None:
         writer.write("DELETE FROM appearances WHERE id = ?", appearance)
 
 
+def is_current(reader: RouteReader, models: Models) -> bool:
+    """Whether these models made the stored features, so that opening the route changes nothing."""
+    return not reader.rows("SELECT 1 FROM descriptors WHERE models != ? LIMIT 1", _tag(models))
+
+
 def load_descriptors(
     reader: RouteReader, models: Models, keyframes: np.ndarray, dimensions: int
 ) -> np.ndarray:

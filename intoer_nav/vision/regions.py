@@ -19,12 +19,15 @@ class Regions:
     boxes_px: np.ndarray  # [n, 4] x, y, width, height; best first
     scores: np.ndarray  # the share of a box's points expected to match on another walk
 
-    def score_at(self, points_px: np.ndarray) -> np.ndarray:
-        """The best score among the boxes that hold each point; 0 outside them all."""
+    def hold(self, points_px: np.ndarray) -> np.ndarray:
+        """[point, box]: whether the box holds the point."""
         x, y = points_px[:, :1], points_px[:, 1:]
         left, top, width, height = self.boxes_px.T
-        inside = (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
-        return (inside * self.scores).max(axis=1, initial=0)
+        return (x >= left) & (x < left + width) & (y >= top) & (y < top + height)
+
+    def score_at(self, points_px: np.ndarray) -> np.ndarray:
+        """The best score among the boxes that hold each point; 0 outside them all."""
+        return (self.hold(points_px) * self.scores).max(axis=1, initial=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,11 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
+from intoer_nav.vision.patches import PATCH_PX, patches_at, standardised
+
 from .augment import ViewPair, view_pair
 from .fit import conv, fit, matching_loss, run_fast
 
-PATCH_PX = 32
 VIEW_PX = 144
 VIEW_SPAN = (0.45, 1.0)
 PHOTOS_A_BATCH = 16
@@ -37,25 +38,14 @@ class PatchNetwork(nn.Module):
         return self.layers(patches).flatten(1)
 
 
-def standardised(patches: np.ndarray) -> Tensor:
-    batch = torch.from_numpy(patches).float()[:, None]
-    centred = batch - batch.mean((2, 3), keepdim=True)
-    return centred / (centred.square().mean((2, 3), keepdim=True).sqrt() + 1)
-
-
 def corresponding_points(pair: ViewPair, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     corners = cv2.goodFeaturesToTrack(pair.first, 120, 0.005, 5)
-    here = np.full((1, 2), VIEW_PX / 2) if corners is None else corners.reshape(-1, 2)
+    half_px = len(pair.first) / 2
+    here = np.full((1, 2), half_px) if corners is None else corners.reshape(-1, 2)
     there = pair.in_second(here) + rng.normal(0, DETECTOR_JITTER_PX, here.shape)
     margin_px = PATCH_PX / 2 - 4
-    inside = (np.abs(np.hstack([here, there]) - VIEW_PX / 2) < VIEW_PX / 2 - margin_px).all(1)
+    inside = (np.abs(np.hstack([here, there]) - half_px) < half_px - margin_px).all(1)
     return here[inside], there[inside]
-
-
-def patches_at(image: np.ndarray, points_px: np.ndarray) -> np.ndarray:
-    padded = cv2.copyMakeBorder(image, *[PATCH_PX // 2] * 4, cv2.BORDER_REFLECT)
-    x, y = points_px.round().astype(int).T
-    return np.lib.stride_tricks.sliding_window_view(padded, (PATCH_PX, PATCH_PX))[y, x]
 
 
 def patch_pairs(
@@ -76,7 +66,8 @@ def patch_pairs(
         np.resize(joined, (count, *joined.shape[1:]))
         for joined in map(np.concatenate, (firsts, seconds, spots))
     )
-    described = run_fast(network, standardised(np.concatenate([first, second]))).chunk(2)
+    patches = torch.from_numpy(standardised(np.concatenate([first, second])))
+    described = run_fast(network, patches[:, None]).chunk(2)
     apart_px = torch.cdist(*[torch.from_numpy(where).double()] * 2)
     return described[0], described[1], apart_px < SAME_SPOT_PX
 
