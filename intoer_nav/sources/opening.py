@@ -46,7 +46,7 @@ def realsense_module() -> ModuleType:
 
 def _timed_source(path: Path, enough_pixels: int) -> Source:
     if path.is_dir():
-        from intoer_nav.sources.tum import TumFolder  # loads the YAML libraries
+        from intoer_nav.sources.tum import TumFolder  # loads YAML
 
         return TumFolder(path, enough_pixels)
     if not path.is_file():
@@ -57,5 +57,8 @@ def _timed_source(path: Path, enough_pixels: int) -> Source:
     if path.suffix.lower() in SUFFIXES:
         raise SourceError(f"{path} is a single picture. Give the folder that holds the whole walk.")
     if path.suffix.lower() in (".db3", ".bag"):
-        return realsense_module().RealSenseRecording(path)
+        realsense_module()
+        from intoer_nav.sources.realsense_recording import RealSenseRecording
+
+        return RealSenseRecording(path)
     return Video(path)

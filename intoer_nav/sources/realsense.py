@@ -1,11 +1,11 @@
-"""A RealSense camera, and its recordings. Importing this needs pyrealsense2."""
+"""A live RealSense camera. Importing this needs pyrealsense2."""
 
 import itertools
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import pyrealsense2 as rs
 
@@ -15,8 +15,6 @@ from intoer_nav.sources.realsense_views import ViewMaker
 from intoer_nav.sources.source import STALLED_AFTER_S, Source
 
 FIRST_FRAME_WITHIN_S = 4.0
-PLAYBACK_POLL_MS = 100
-PLAYBACK_STALLED_AFTER_S = 15.0
 
 
 @dataclass(frozen=True)
@@ -62,34 +60,14 @@ def reset_cameras() -> None:
             device.hardware_reset()
 
 
-class _Stream(Source):
-    _pipeline: rs.pipeline
-
-    def close(self) -> None:
-        with suppress(RuntimeError):
-            self._pipeline.stop()
-
-    def _frames(self, timed: Iterator[tuple[rs.composite_frame, float]]) -> Iterator[Frame]:
-        views, index, seen = ViewMaker(), 0, None
-        try:
-            for frameset, time_s in timed:
-                colour = frameset.get_color_frame()
-                # The pipeline repeats the last colour frame when only another stream has moved on.
-                if colour and (colour.frame_number, colour.timestamp) != seen:
-                    seen = colour.frame_number, colour.timestamp
-                    yield Frame(index, time_s, views.lazily(frameset, time_s))
-                    index += 1
-        except RuntimeError as error:
-            raise SourceError(f"{self.description} failed: {_cause(error)}.") from error
-
-
-class RealSenseCamera(_Stream):
+class RealSenseCamera(Source):
     live = True
 
     def __init__(self) -> None:
         # Starting without a camera would hold the whole interpreter for 15 seconds.
         if not (cameras := attached_cameras()):
             raise SourceError("No RealSense camera is attached.")
+        self._colour_number: int | None = None
         cause = "it offers no mode with colour and depth"
         with_imu = True
         for mode in MODES:
@@ -105,11 +83,32 @@ class RealSenseCamera(_Stream):
         raise SourceError(f"The RealSense camera does not start: {cause}.")
 
     def __iter__(self) -> Iterator[Frame]:
-        # The pipeline keeps one frameset, so a slow reader always gets the newest.
-        wait = self._pipeline.wait_for_frames
-        return self._frames(
-            (wait(int(1000 * STALLED_AFTER_S)), time.monotonic()) for _ in itertools.count()
-        )
+        views = ViewMaker()
+        try:
+            for index in itertools.count():
+                # The pipeline keeps one frameset, so a slow reader always gets the newest.
+                frameset = self._next_with_new_colour()
+                if motion := frameset.first_or_default(rs.stream.accel):
+                    views.feel(motion)
+                load = views.lazily(frameset.get_color_frame(), frameset.get_depth_frame())
+                yield Frame(index, time.monotonic(), load)
+        except RuntimeError as error:
+            raise SourceError(f"The RealSense camera has stopped: {_cause(error)}.") from error
+
+    def close(self) -> None:
+        with suppress(RuntimeError):
+            self._pipeline.stop()
+
+    def _next_with_new_colour(self) -> rs.composite_frame:
+        """The pipeline repeats the last colour frame when only the depth has moved on."""
+        give_up_s = time.monotonic() + STALLED_AFTER_S
+        while (left_s := give_up_s - time.monotonic()) > 0:
+            frameset = self._pipeline.wait_for_frames(math.ceil(1000 * left_s))
+            colour = frameset.get_color_frame()
+            if colour and colour.frame_number != self._colour_number:
+                self._colour_number = colour.frame_number
+                return frameset
+        raise RuntimeError("it sends no colour")
 
     def _started(self, mode: Mode, imu: bool) -> bool:
         self._pipeline, config = rs.pipeline(), rs.config()
@@ -122,48 +121,6 @@ class RealSenseCamera(_Stream):
         self._pipeline.start(config)
         self._pipeline.wait_for_frames(int(1000 * FIRST_FRAME_WITHIN_S))
         return True
-
-
-class RealSenseRecording(_Stream):
-    def __init__(self, path: Path) -> None:
-        self.description = str(path)
-        self._pipeline, self._config = rs.pipeline(), rs.config()
-        try:
-            self._config.enable_device_from_file(str(path), repeat_playback=False)
-            profile = self._config.resolve(rs.pipeline_wrapper(self._pipeline))
-            self._playback = profile.get_device().as_playback()
-            self._playback.set_real_time(False)
-        except (RuntimeError, UnicodeError) as error:
-            raise SourceError(f"{path} is not a RealSense recording, or it is damaged.") from error
-        if not any(one.stream_type() == rs.stream.color for one in profile.get_streams()):
-            raise SourceError(f"{path} has no colour stream.")
-
-    def __iter__(self) -> Iterator[Frame]:
-        return self._frames(self._timed())
-
-    def _timed(self) -> Iterator[tuple[rs.composite_frame, float]]:
-        self._pipeline.start(self._config)
-        time_s, last_stamp_ms = 0.0, None
-        while frameset := self._next():
-            stamp_ms = (frameset.get_color_frame() or frameset).timestamp
-            if last_stamp_ms is not None and stamp_ms != last_stamp_ms:
-                gap_s = (stamp_ms - last_stamp_ms) / 1000
-                time_s += gap_s if 0 < gap_s < 3600 else 1 / 30  # the camera's clock may jump
-            last_stamp_ms = stamp_ms
-            yield frameset, time_s
-        if last_stamp_ms is None:
-            raise SourceError(f"{self.description} holds no frames.")
-
-    def _next(self) -> rs.composite_frame | None:
-        """The end of the file looks like a timeout, but for the status."""
-        for _ in range(int(1000 * PLAYBACK_STALLED_AFTER_S / PLAYBACK_POLL_MS)):
-            ended = self._playback.current_status() == rs.playback_status.stopped
-            arrived, frameset = self._pipeline.try_wait_for_frames(PLAYBACK_POLL_MS)
-            if arrived:
-                return frameset
-            if ended:
-                return None
-        raise SourceError(f"{self.description} is damaged: it stops before its end.")
 
 
 def _cause(error: Exception) -> str:

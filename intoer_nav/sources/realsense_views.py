@@ -1,4 +1,4 @@
-"""From a RealSense frameset to a View: colour, depth as the colour camera sees it, and gravity."""
+"""From RealSense frames to a View: colour, depth as the colour camera sees it, and gravity."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import pyrealsense2 as rs
 
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Intrinsics, View
+from intoer_nav.sources.registration import Registration
 
 TO_BGR = {
     rs.format.rgb8: cv2.COLOR_RGB2BGR,
@@ -25,49 +26,76 @@ GRAVITY_SMOOTHING_S = 0.5  # about a stride, over which the walker's own acceler
 
 class ViewMaker:
     def __init__(self) -> None:
-        self._align = rs.align(rs.stream.color)
-        self._up: np.ndarray | None = None
-        self._up_s = 0.0
+        self._registration: Registration | None = None
+        self._started = False
+        self._up: np.ndarray | None = None  # in the IMU's axes, and as strong as gravity
+        self._motion: rs.frame | None = None
 
-    def lazily(self, frameset: rs.composite_frame, time_s: float) -> Callable[[], View]:
-        """Aligning depth is the costly part, so it waits until somebody looks at the frame."""
-        return partial(self._view, frameset, self._down(frameset, time_s))
+    def feel(self, motion: rs.frame) -> None:
+        """Takes an accelerometer reading, which at rest points up."""
+        reading = motion.as_motion_frame().get_motion_data()
+        up = np.array([reading.x, reading.y, reading.z])
+        if not np.isfinite(up).all():
+            return
+        if self._motion is not None and self._up is not None:
+            elapsed_s = abs(motion.timestamp - self._motion.timestamp) / 1000
+            up += (self._up - up) * math.exp(-elapsed_s / GRAVITY_SMOOTHING_S)
+        self._up, self._motion = up, motion
 
-    def _view(self, frameset: rs.composite_frame, down: np.ndarray | None) -> View:
-        colour = frameset.get_color_frame()
+    def lazily(self, colour: rs.frame, depth: rs.frame | None) -> Callable[[], View]:
+        """Copying and aligning wait until somebody looks at the frame."""
+        # The streams start a little apart, while the wearer still stands; later a lag is a fault.
+        if depth and self._started and abs(depth_lead_ms(depth, colour)) > MAX_DEPTH_LAG_MS:
+            depth = None
+        self._started = True
+        return partial(self._view, colour.as_video_frame(), depth, self._up)
+
+    def _view(self, colour: rs.video_frame, depth: rs.frame | None, up: np.ndarray | None) -> View:
         try:
-            lens = colour.profile.as_video_stream_profile().intrinsics
-            intrinsics = Intrinsics(lens.fx, lens.fy, lens.ppx, lens.ppy)
-            if not lens.fx > 0:
-                return View(_bgr(colour), down=down)
-            return View(_bgr(colour), self._depth_m(frameset), intrinsics, down)
+            lens = _lens(colour)
+            depth_m = self._depth_m(depth.as_depth_frame(), colour) if depth and lens else None
+            return View(_bgr(colour), depth_m, lens, self._down(up, colour))
         except (RuntimeError, ValueError, cv2.error) as error:
             raise UnreadableFrame(f"Camera frame {colour.frame_number} is damaged.") from error
 
-    def _depth_m(self, frameset: rs.composite_frame) -> np.ndarray | None:
-        colour, depth = frameset.get_color_frame(), frameset.get_depth_frame()
-        if not depth:
-            return None
-        same_clock = depth.frame_timestamp_domain == colour.frame_timestamp_domain
-        if same_clock and abs(depth.timestamp - colour.timestamp) > MAX_DEPTH_LAG_MS:
-            return None
-        aligned = self._align.process(frameset).get_depth_frame()
-        return np.asarray(aligned.get_data()) * np.float32(depth.get_units())
+    def _depth_m(self, depth: rs.depth_frame, colour: rs.video_frame) -> np.ndarray:
+        if self._registration is None:
+            depth_lens, colour_lens = _lens(depth), _lens(colour)
+            colour_t_depth = _pose(depth, colour)
+            if not (depth_lens and colour_lens) or colour_t_depth is None:
+                raise SourceError("The depth cannot be matched to the colour: it is uncalibrated.")
+            sizes = [(frame.width, frame.height) for frame in (depth, colour)]
+            self._registration = Registration(
+                depth_lens, sizes[0], colour_lens, sizes[1], colour_t_depth
+            )
+        return self._registration(np.asarray(depth.get_data()), depth.get_units())
 
-    def _down(self, frameset: rs.composite_frame, time_s: float) -> np.ndarray | None:
-        if not (motion := frameset.first_or_default(rs.stream.accel)):
+    def _down(self, up: np.ndarray | None, colour: rs.frame) -> np.ndarray | None:
+        if up is None or np.linalg.norm(up) < 1 or (pose := _pose(self._motion, colour)) is None:
             return None
-        reading = motion.as_motion_frame().get_motion_data()  # at rest, it points up
-        turn = motion.profile.get_extrinsics_to(frameset.get_color_frame().profile).rotation
-        up = np.array([reading.x, reading.y, reading.z]) @ np.reshape(turn, (3, 3))
-        if not np.isfinite(up).all():
-            return None
-        if self._up is not None:
-            kept = math.exp((self._up_s - time_s) / GRAVITY_SMOOTHING_S)
-            up = kept * self._up + (1 - kept) * up
-        self._up, self._up_s = up, time_s
-        length = np.linalg.norm(up)
-        return -up / length if length > 1 else None
+        return pose[:3, :3] @ -up / np.linalg.norm(up)
+
+
+def depth_lead_ms(depth: rs.frame, colour: rs.frame) -> float:
+    """How much later the depth was taken. On different clocks, only their arrival can pair them."""
+    same_clock = depth.frame_timestamp_domain == colour.frame_timestamp_domain
+    return depth.timestamp - colour.timestamp if same_clock else 0.0
+
+
+def _lens(frame: rs.frame) -> Intrinsics | None:
+    lens = frame.profile.as_video_stream_profile().intrinsics
+    return Intrinsics(lens.fx, lens.fy, lens.ppx, lens.ppy) if min(lens.fx, lens.fy) > 0 else None
+
+
+def _pose(frame: rs.frame, colour: rs.frame) -> np.ndarray | None:
+    """From the axes of the sensor that made `frame` to the colour camera's."""
+    try:
+        extrinsics = frame.profile.get_extrinsics_to(colour.profile)
+    except RuntimeError:
+        return None
+    pose = np.eye(4)
+    pose[:3, :3], pose[:3, 3] = np.reshape(extrinsics.rotation, (3, 3)).T, extrinsics.translation
+    return pose
 
 
 def _bgr(colour: rs.video_frame) -> np.ndarray:

@@ -83,9 +83,7 @@ def _read_camera(path: Path) -> tuple[Intrinsics, float]:
     wanted = ", ".join(CAMERA_RANGES)
     typed = read_yaml(path) if path.exists() else None
     if not isinstance(typed, dict):
-        raise SourceError(
-            f'{path.parent} needs a camera.yaml with "key: value" lines for {wanted}.'
-        )
+        raise SourceError(f"{path.parent} needs a camera.yaml with a line each for {wanted}.")
     typed = {key.casefold(): value for key, value in typed.items()}
     numbers = []
     for key, (least, most) in CAMERA_RANGES.items():
