@@ -63,5 +63,6 @@ class Announcer:
         return [
             *self._hazards.coasting(fix, last),
             *self._turns.coasting(fix, last),
+            *self.arrival.coasting(fix, last),
             *self._straying.follow(fix),
         ]

@@ -33,9 +33,9 @@ class Contact:
         if self._route is None:
             yield Message(Kind.LOCATED, self._located(fix))
         elif self._said_lost and (busy or lasts):
-            same = self._route is fix.route
-            where = words.sentence(whereabouts(words, fix)) if same else self._located(fix)
-            yield Message(Kind.FOUND, words.joined(words.tell("position.found"), where))
+            route = None if self._route is fix.route else self._located(fix)
+            where = None if busy else words.sentence(whereabouts(words, fix))
+            yield Message(Kind.FOUND, words.joined(words.tell("position.found"), route or where))
         elif self._route is not fix.route and (busy or (lasts and self._progress.settled)):
             yield Message(Kind.LOCATED, self._located(fix))
         else:

@@ -96,6 +96,9 @@ class Guide:
         if not self._routes:
             return words.joined(*self._faults.standing, words.tell("answer.no_routes"))
         where = answers.where_am_i(words, self._announcer, position)
+        if position.state is State.LOST and self._chosen and len(self._routes) > 1:
+            only = words.tell("position.only_route", route=words.route(self._chosen))
+            where = words.joined(where, only)
         return words.joined(*self._faults.standing, where)
 
     def _repeat(self, position: Position) -> Phrase:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from intoer_nav.guidance.course import HERE, Fix, Gap, Reach, end_of
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.notices import NOTICE, in_distance
-from intoer_nav.guidance.progress import Latch, Progress, rearm_warnings
+from intoer_nav.guidance.progress import WAVER_S, Latch, Progress, rearm_warnings
 from intoer_nav.guidance.wording import Phrase, Wording
 from intoer_nav.routes.marks import Mark
 
@@ -44,17 +44,18 @@ class Hazards:
                 yield Message(Kind.HAZARD_PASSED, passed, mark.name)
 
     def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
+        unseen_s = fix.time_s - last.time_s
         for mark in fix.hazards:
             if self._warned.is_spent(fix, mark) or self._gap(last, mark).behind_by(HERE):
                 continue
             gap = self._gap(fix, mark)
             if gap.metres is None:  # the walker may have kept going while the estimate stood
-                walked_on_s = self._gap(last, mark).seconds - (fix.time_s - last.time_s)
-                gap = Gap(None, min(gap.seconds, walked_on_s))
+                gap = Gap(None, min(gap.seconds, self._gap(last, mark).seconds - unseen_s))
             if not gap.ahead_by(EARLY_ACT):
                 key, due = "hedged.hazard_near", self._hinted_near.fire(fix, mark)
             else:
-                unheard = not (gap.ahead_by(EARLY_NOTICE) or self._noticed.is_spent(fix, mark))
+                early = unseen_s >= WAVER_S and not gap.ahead_by(EARLY_NOTICE)
+                unheard = early and not self._noticed.is_spent(fix, mark)
                 key, due = "hedged.hazard_ahead", unheard and self._hinted.fire(fix, mark)
             if due:
                 hedged = self._words.tell(key, hazard=self._words.hazard(mark))

@@ -22,6 +22,7 @@ class Kind(StrEnum):
     HAZARD_PASSED = "hazard_passed"
     MAYBE_HAZARD = "maybe_hazard"
     MAYBE_TURN = "maybe_turn"
+    MAYBE_ARRIVED = "maybe_arrived"
     NEAR_TURN = "near_turn"
     MISSED_TURN = "missed_turn"
     WRONG_WAY = "wrong_way"
@@ -59,6 +60,7 @@ HANDLING = {
     Kind.HAZARD_PASSED: Handling(Priority.GUIDANCE, 4, True),
     Kind.MAYBE_HAZARD: Handling(Priority.URGENT, 5),
     Kind.MAYBE_TURN: Handling(Priority.GUIDANCE, 3),
+    Kind.MAYBE_ARRIVED: Handling(Priority.GUIDANCE, 4),
     Kind.NEAR_TURN: Handling(Priority.GUIDANCE, 3),
     Kind.MISSED_TURN: Handling(Priority.GUIDANCE, 4),
     Kind.WRONG_WAY: Handling(Priority.GUIDANCE, 4),

@@ -1,10 +1,27 @@
 """One line of JSON Lines for each frame."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
-from intoer_nav.guidance.events import Step
+from intoer_nav.guidance.events import Event, Step
+
+
+def rows(steps: Iterable[tuple[Event, Step]]) -> Iterator[dict[str, Any]]:
+    """What is said between two frames joins the later one's row, or after them all, the last."""
+    held: dict[str, Any] | None = None
+    between: list[dict[str, Any]] = []
+    for event, step in steps:
+        if not isinstance(event, Frame):
+            between += map(_said, step.said)
+            continue
+        if held:
+            yield held
+        held = row(event, step)
+        held["said"], between = between + held["said"], []
+    if held:
+        yield held | {"said": held["said"] + between}
 
 
 def row(frame: Frame, step: Step) -> dict[str, Any]:

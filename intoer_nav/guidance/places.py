@@ -1,10 +1,10 @@
-"""Places, their notes, and arrival. All of them need a confirmed position."""
+"""Places, their notes, and arrival."""
 
 from collections.abc import Callable, Iterator
 
 from intoer_nav.guidance.course import HERE, Course, Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
-from intoer_nav.guidance.progress import Latch, Progress
+from intoer_nav.guidance.progress import WAVER_S, Latch, Progress
 from intoer_nav.guidance.settings import Verbosity
 from intoer_nav.guidance.wording import Phrase, Wording, is_place
 from intoer_nav.routes.marks import Mark
@@ -69,13 +69,16 @@ class Arrival:
     ) -> None:
         self._words, self._progress, self._way_back = words, progress, way_back
         self.chosen: tuple[Route, Mark] | None = None
-        self._latch = Latch(REARM, REST_S)
+        self._latch, self._hinted = Latch(REARM, REST_S), Latch(REARM, REST_S)
         self._approaching: Route | None = None
 
     def destination(self, course: Course) -> Mark:
         return self.chosen[1] if self.chosen and self.chosen[0] is course.route else course.end
 
     def confirmed(self, fix: Fix) -> Iterator[Message]:
+        if self._progress.settled:
+            self._latch.rearm(fix)
+            self._hinted.rearm(fix)
         goal, end = self.destination(fix.course), fix.course.end
         if goal is not end and (
             fix.gap(goal.frame).within(LATEST, AT) or self._progress.just_crossed(goal.frame)
@@ -93,10 +96,21 @@ class Arrival:
             route = self._words.route(fix.route)
             yield self._arrived(fix, self._words.tell("mark.arrived_at_end", route=route), None)
 
+    def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
+        goal, words = self.destination(fix.course), self._words
+        if (
+            fix.time_s - last.time_s >= WAVER_S
+            and self._approaching is fix.route
+            and last.frame < goal.frame
+            and fix.gap(goal.frame).within(LATEST, AT_END)
+            and not self._latch.is_spent(fix, goal)
+            and self._hinted.fire(fix, goal)
+        ):
+            what = words.say("mark.end") if goal is fix.course.end else words.place(fix.route, goal)
+            yield Message(Kind.MAYBE_ARRIVED, words.tell("hedged.arrived", what=what), goal.name)
+
     def _has_walked_to_end(self, fix: Fix) -> bool:
         """A loop's start looks like its end, so being there is not enough."""
-        if self._progress.settled:
-            self._latch.rearm(fix)
         end = fix.course.end.frame
         if fix.gap(end).ahead_by(APPROACH):
             self._approaching = fix.route

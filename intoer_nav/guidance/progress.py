@@ -9,6 +9,7 @@ JITTER_S = 3.0  # of walking: an estimate may step this far either way
 BRISK = 1.5  # times the recorded pace
 BROKEN_AFTER_S = 9.0  # without a confirmed position
 SETTLED_AFTER_S = 1.9
+WAVER_S = 0.9  # a shorter doubt is not worth words
 TURNED_BACK = Reach(3, 6)
 TURNED_FORWARD = Reach(1, 2.5)
 

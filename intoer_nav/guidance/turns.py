@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from intoer_nav.guidance.course import Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
-from intoer_nav.guidance.progress import Latch, Progress, rearm_warnings
+from intoer_nav.guidance.progress import WAVER_S, Latch, Progress, rearm_warnings
 from intoer_nav.guidance.wording import Wording, turn_deg
 from intoer_nav.routes.marks import Mark, Turn
 
@@ -16,7 +16,7 @@ NEAR = Reach(0.7, 3.0)
 MISSED_WITHIN = Reach(6, 1.0)
 MISSED_OFFSET_M = 2.0
 MISSED_UNSEEN_S = 4.9
-WAVER_S = 0.9  # a shorter doubt is not worth words
+WATCHED_S = 1.5  # in a longer gap between fixes the walker may have turned
 REARM = Reach(4, 7)
 
 
@@ -28,8 +28,9 @@ class Turns:
     def confirmed(self, fix: Fix) -> Iterator[Message]:
         rearm_warnings(self._progress, fix, self._called, self._hinted, self._missed)
         previous = self._progress.previous
+        watched = previous if previous and fix.time_s - previous.time_s < WATCHED_S else None
         for mark in self._turns(fix):
-            approached = previous is not None and previous.frame < mark.frame
+            approached = watched and watched.frame < mark.frame
             latest = LATEST if approached else LATEST_ON_FIRST_SIGHT
             if fix.gap(mark.frame).within(latest, CALL) and self._called.fire(fix, mark):
                 yield Message(Kind.TURN, self._words.sentence(self._words.turn(mark)), mark.name)

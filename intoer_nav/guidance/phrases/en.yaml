@@ -44,7 +44,7 @@ hazard_was_ahead:
 mark:
   at_landmark: "{what} at {place}"
   both: "{first}, and {second}"
-  end: "end of route"
+  end: "the end of the route"
   in_distance: "In {distance}, {what}."
   soon: "Coming up, {what}."
   just_passed: "Just passed {place}."
@@ -62,6 +62,7 @@ hedged:
   turn_here: "This may be the place to {turn}."
   turn_near: "You may be near the place to {turn}."
   missed_turn: "You may have passed the turn."
+  arrived: "You may have reached {what}."
   wrong_way: "You seem to have turned around."
   off_route: "The route seems to be on your {side}."
 
@@ -85,6 +86,7 @@ position:
   on: "on route {route}"
   looks_like: "This looks like route {route}, but I'm not sure."
   looks_like_two: "This looks like route {route} or route {rival}. Choose a route to settle it."
+  only_route: "Only route {route} is chosen."
   how_to_be_found: "Stop somewhere safe, and turn slowly."
 
 answer:

@@ -61,6 +61,7 @@ hedged:
   turn_here: "可能该在这里{turn}。"
   turn_near: "可能快到{turn}的地方了。"
   missed_turn: "您可能已走过转弯处。"
+  arrived: "您可能已到达{what}。"
   wrong_way: "您似乎走反了。"
   off_route: "路线似乎在您的{side}侧。"
 
@@ -84,6 +85,7 @@ position:
   on: "在路线{route}上"
   looks_like: "这里像是路线{route}，但不确定。"
   looks_like_two: "这里像是路线{route}或路线{rival}。请选择一条路线。"
+  only_route: "目前只选择了路线{route}。"
   how_to_be_found: "请在安全处停下，慢慢转身。"
 
 answer:

@@ -1,0 +1,121 @@
+"""`intoer-nav replay`."""
+
+import json
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, PresetOption, SourceArgument
+from intoer_nav.cli.outputs import check_output
+from intoer_nav.cli.terminal import show
+from intoer_nav.errors import SourceError, UserError
+
+if TYPE_CHECKING:
+    from intoer_nav.guidance.announcement import Announcement
+    from intoer_nav.guidance.events import Event, Step
+    from intoer_nav.guidance.navigator import Navigator
+
+log = logging.getLogger(__name__)
+
+NEVER_REJECTS = (
+    "The published method never rejects a match: every frame counts as confirmed, even far from"
+    " any route. Do not guide anybody by it."
+)
+
+
+def replay(
+    source: SourceArgument,
+    maps: MapsOption,
+    jsonl: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Write a JSON line a frame.")
+    ] = None,
+    wav: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="Write the speech as a WAV file.")
+    ] = None,
+    fps: FpsOption = None,
+    config: Annotated[
+        Path | None, Option(metavar="FILE", readable=False, help="A YAML file of settings.")
+    ] = None,
+    geometry: Annotated[
+        Literal["fundamental", "homography"] | None,
+        Option(help="How matches are verified. Default: fundamental."),
+    ] = None,
+    models: ModelsOption = None,
+    preset: PresetOption = None,
+) -> None:
+    """Print what the wearer would have heard on a recorded walk, or one that navigate saved."""
+    from intoer_nav.device import walks
+    from intoer_nav.device.settings import load_config
+    from intoer_nav.guidance.log import rows
+    from intoer_nav.guidance.navigator import Navigator
+    from intoer_nav.routes.atlas import Atlas
+    from intoer_nav.sources.opening import open_source
+    from intoer_nav.tracking.frame_by_frame import FrameByFrame
+    from intoer_nav.vision.geometry import Geometry
+    from intoer_nav.vision.loading import load_models
+
+    for output in (jsonl, wav):
+        check_output(output, [source, source / walks.EVENTS_FILE, *maps, config, models])
+    if jsonl and wav and jsonl.resolve() == wav.resolve():
+        raise UserError(f"--jsonl and --wav both name {wav}. Give each its own file.")
+    saved = walks.is_walk(source)
+    settings = load_config(config or (source / walks.SETTINGS_FILE if saved else None))
+    settings = settings.model_copy(update={"geometry": Geometry(geometry or settings.geometry)})
+    with ExitStack() as opened:
+        events = (
+            walks.read_walk(source) if saved else opened.enter_context(open_source(source, fps))
+        )
+        atlas = opened.enter_context(Atlas.open(maps, load_models(models, preset)))
+        if preset:
+            log.warning(NEVER_REJECTS)
+        tracker = FrameByFrame(atlas, settings.geometry) if preset else None
+        transcript = _Transcript(Navigator(atlas, settings, tracker))
+        lines = opened.enter_context((jsonl or Path(os.devnull)).open("w", encoding="utf-8"))
+        for row in rows(transcript.follow(events)):
+            lines.write(json.dumps(row, ensure_ascii=False) + "\n")
+        if not transcript.saw_picture:
+            raise SourceError(f"{source} holds no frame that can be read.")
+        show(transcript.summary)
+        if wav:
+            from intoer_nav.device.soundtrack import write_wav
+
+            write_wav(wav, transcript.said, settings, atlas)
+
+
+class _Transcript:
+    """Prints what is said as it comes, timed from the start of the walk."""
+
+    def __init__(self, navigator: "Navigator") -> None:
+        self._navigator = navigator
+        self._states: Counter[str] = Counter()
+        self.said: list[Announcement] = []
+        self.saw_picture = False
+
+    def follow(self, events: Iterable["Event"]) -> Iterator[tuple["Event", "Step"]]:
+        from dataclasses import replace
+
+        from intoer_nav.frame import Frame
+        from intoer_nav.routes.planned_marks import clock
+
+        start_s = None
+        for event in events:
+            start_s = event.time_s if start_s is None else start_s
+            step = self._navigator.handle(event)
+            if isinstance(event, Frame):
+                self._states[step.position.state] += 1
+                self.saw_picture |= "view" in vars(event)
+            for announcement in step.said:
+                self.said.append(replace(announcement, time_s=max(0, event.time_s - start_s)))
+                show(f"{clock(int(self.said[-1].time_s))} {announcement.text}")
+            yield event, step
+
+    @property
+    def summary(self) -> str:
+        counts = (f"{self._states[state]} {state}" for state in ("confirmed", "uncertain", "lost"))
+        return f"{self._states.total()} frames: {', '.join(counts)}."
