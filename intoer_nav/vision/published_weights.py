@@ -1,4 +1,4 @@
-"""The published networks in place of ours, with our pooling and our choice of points."""
+"""The published networks in place of ours, with our projection, pooling and choice of points."""
 
 from pathlib import Path
 
@@ -12,6 +12,9 @@ from intoer_nav.vision.picture import Picture
 from intoer_nav.vision.published_networks import GoogLeNetLayers, L2Net
 from intoer_nav.vision.regions import Objectness
 
+# [channel, output], learned for ImageNet GoogLeNet by benchmarks/papers_projection.py.
+PROJECTION = Path(__file__).with_name("published_projection.npy")
+
 
 class PublishedWeights(TrainedModels):
     def __init__(self, folder: Path) -> None:
@@ -19,9 +22,15 @@ class PublishedWeights(TrainedModels):
         self._layers, patch = GoogLeNetLayers(folder), L2Net(folder)
         self._patch = patch  # type: ignore[assignment]
         self._objectness = Objectness.load(BUNDLED / OBJECTNESS_FILE)
-        files = [self._layers.path, patch.path, BUNDLED / OBJECTNESS_FILE]
+        self._projection = np.load(PROJECTION).astype(np.float32)
+        files = [self._layers.path, patch.path, BUNDLED / OBJECTNESS_FILE, PROJECTION]
         self.fingerprint = fingerprint_of(f"published weights 1, {RECIPE}", files)
 
     def describe(self, picture: Picture) -> np.ndarray:
-        cells = np.sqrt(unit_length(self._layers(cv2.cvtColor(picture.grey, cv2.COLOR_GRAY2BGR))))
-        return pooled(cells - cells.mean(axis=(0, 1)))
+        return pooled(centred_cells(self._layers, picture.grey) @ self._projection)
+
+
+def centred_cells(layers: GoogLeNetLayers, grey: np.ndarray) -> np.ndarray:
+    """What all the cells of a picture share is mostly its lighting, so that is taken away."""
+    cells = np.sqrt(unit_length(layers(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))).clip(0))
+    return cells - cells.mean(axis=(0, 1))

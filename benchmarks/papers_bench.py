@@ -1,0 +1,103 @@
+"""What the tables of the papers share: walks, routes, remembered features and Markdown."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from intoer_nav.frame import Frame
+from intoer_nav.research.evaluation import Evaluation
+from intoer_nav.research.observation import Observation
+from intoer_nav.research.truth import Truth
+from intoer_nav.routes.atlas import Atlas
+from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.writer import new_route
+from intoer_nav.sources.opening import open_source
+from intoer_nav.vision.features import Models, Points
+from intoer_nav.vision.picture import Picture
+
+Tables = Iterator[tuple[str, str]]  # the name of each, and its Markdown
+
+
+@dataclass(frozen=True)
+class Case:
+    route: str
+    walk: str
+    tolerance: int
+
+
+DAY = Case("gardens_point/day_right", "gardens_point/day_left", 3)
+NIGHT = Case("gardens_point/day_right", "gardens_point/night_right", 2)
+ACROSS = Case("gardens_point/day_left", "gardens_point/night_right", 3)
+CORRIDOR = Case("corridor/ref", "corridor/query", 2)
+GARDENS_POINT = {"day": DAY, "night": NIGHT, "night across": ACROSS}
+
+
+@dataclass
+class Bench:
+    data: Path
+    weights: Path
+    work: Path
+    cache: Path
+    _routes: dict[tuple[str, str], Path] = field(default_factory=dict)
+
+    def frames(self, walk: str, *, full_size: bool = False) -> Iterator[Frame]:
+        with open_source(self.data / walk, full_size=full_size) as source:
+            yield from source
+
+    def route(self, walk: str, models: Models, *, every_frame: bool = False) -> Path:
+        key = (walk, models.fingerprint)
+        if key not in self._routes:
+            self._routes[key] = self.work / f"{len(self._routes)}.route"
+            with new_route(self._routes[key]) as writer:
+                recorder = Recorder(writer, models, every_frame=every_frame)
+                for frame in self.frames(walk, full_size=True):
+                    recorder.add(frame)
+                recorder.finish()
+        return self._routes[key]
+
+
+class Remembering:
+    """Models that look at each picture once. With a folder, they remember between runs."""
+
+    def __init__(self, models: Models, folder: Path | None = None) -> None:
+        self._models, self._folder, self.fingerprint = models, folder, models.fingerprint
+        self._found: dict[str, dict[str, np.ndarray]] = {}
+
+    def describe(self, picture: Picture) -> np.ndarray:
+        return self._features(picture)["descriptor"]
+
+    def find_points(self, picture: Picture) -> Points:
+        features = self._features(picture)
+        return Points(features["xy_px"], features["descriptors"])
+
+    def _features(self, picture: Picture) -> dict[str, np.ndarray]:
+        key = hashlib.sha1(self.fingerprint.encode() + picture.grey.tobytes()).hexdigest()
+        path = self._folder and self._folder / f"{key}.npz"
+        if key not in self._found and path and path.exists():
+            self._found[key] = dict(np.load(path))
+        if key not in self._found:
+            descriptor, points = self._models.describe(picture), self._models.find_points(picture)
+            found = {"xy_px": points.xy_px, "descriptors": points.descriptors}
+            self._found[key] = found | {"descriptor": descriptor}
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                np.savez(path, allow_pickle=False, **self._found[key])
+        return self._found[key]
+
+
+def by_equal_index(seen: Observation, atlas: Atlas, tolerance: int) -> Evaluation:
+    return Evaluation(seen, atlas.sources[0], Truth(atlas.routes[0].last_frame), tolerance)
+
+
+def markdown(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
+
+
+def cell(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(cell, value))
+    return f"{value:.3f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,65 @@
+"""Learning and judging projections, on made-up descriptors whose nuisance is known."""
+
+import numpy as np
+import pytest
+
+from intoer_nav.research.choices import Method
+from intoer_nav.research.learning import Recipe, Trial, mistakes, try_out
+from intoer_nav.research.pairs import Pairs
+from intoer_nav.vision.features import unit_length
+
+PLACES, DIMENSIONS = 120, 32
+
+
+def walk(nuisance, seed=0):
+    """Places that differ everywhere, seen again with noise of the given spread by dimension."""
+    references = unit_length(np.random.default_rng(7).normal(size=(PLACES, DIMENSIONS)))
+    noise = np.random.default_rng(seed).normal(size=references.shape) * nuisance
+    queries = unit_length(references + noise)
+    return Pairs(queries.astype(np.float32), np.arange(PLACES), references.astype(np.float32))
+
+
+ONE_CHANNEL = np.tile([1.0, 0.03, 0.03, 0.03], DIMENSIONS // 4)
+
+
+@pytest.mark.parametrize(
+    "method", [Method.WHITENING, Method.CONTRASTIVE, Method.TRIPLET, Method.LMNN]
+)
+def test_a_steady_nuisance_is_learned_and_the_gain_carries_over(method):
+    pairs, another = walk(ONE_CHANNEL), walk(ONE_CHANNEL, seed=1)
+    assert try_out(Recipe(method), pairs, pairs.at_most(0), None).is_better
+    assert mistakes(another, Recipe(method).learn(pairs)).sum() < mistakes(another, None).sum() / 2
+
+
+@pytest.mark.parametrize("method", Method)
+def test_no_method_passes_on_noise_that_cannot_be_learned(method):
+    pairs = walk(0.4)
+    matrix = Recipe(method).learn(pairs)
+    assert np.isfinite(matrix).all() and len(matrix) <= matrix.shape[1] == DIMENSIONS
+    assert not try_out(Recipe(method), pairs, pairs.at_most(0), None).is_better
+
+
+def test_the_projection_in_use_is_the_one_to_beat():
+    pairs, perfect = walk(ONE_CHANNEL), np.diag(ONE_CHANNEL < 1).astype(np.float32)
+    assert not try_out(Recipe(), pairs, pairs.at_most(0), perfect).is_better
+
+
+def test_nothing_near_a_held_out_stretch_is_learned_from():
+    learned_from = []
+
+    class Watched(Recipe):
+        def learn(self, pairs):
+            learned_from.append(set(pairs.keyframes.tolist()))
+            return super().learn(pairs)
+
+    try_out(Watched(), walk(0.1), walk(0.1, seed=1), None)
+    assert learned_from[1] == set(range(PLACES)) - set(range(27, 63))
+
+
+@pytest.mark.parametrize(
+    ("mended", "broken", "better"), [(0, 0, False), (4, 0, False), (5, 0, True), (12, 8, False)]
+)
+def test_a_gain_must_be_beyond_chance(mended, broken, better):
+    before = np.repeat([True, False, True], [mended, broken, 9])
+    after = np.repeat([False, True, True], [mended, broken, 9])
+    assert Trial(before, after).is_better is better
