@@ -13,8 +13,10 @@ from intoer_nav.errors import UserError
 
 MAX_BYTES = 50_000_000
 HEADER_WITHIN_ROWS = 20
-NOWHERE = {"", "-", "-1", "none", "na", "n/a", "#n/a"}
-WHOLE_NUMBER = re.compile(r"(\d{1,9})(\.0{1,2})?")  # three zeros could be a thousand
+NOWHERE = {"", "-", "-1", "none"}
+# Three decimals could be a thousand.
+NUMBER = re.compile(r"\d{1,9}(\.\d{1,2})?|\d(\.\d+)?[eE]\+0?\d")
+COMMENT = re.compile(r"#(?![A-Z/0]{3})")  # but not a spreadsheet's #REF! or #N/A
 # A decimal comma or a thousands separator.
 ONE_NUMBER_OR_TWO = re.compile(r"\d+,\d+|\d{1,2}\s\d{3}|\d+\s0\d\d")
 SPAN = re.compile(r"(\d{1,9}) ?(?:-|–|to|\.\.) ?(\d{1,9})")
@@ -77,7 +79,7 @@ def _records(path: Path) -> Iterator[tuple[int, str, list[str]]]:
                 query, references = _columns(headings, "query"), _columns(headings, "ref")
                 if len(query) == 1 and references:
                     for row in rows:
-                        if any(row) and row != headings and not row[0].startswith("#"):
+                        if any(row) and row != headings and not COMMENT.match(row[0]):
                             # Further matches may run on past the last heading.
                             run_on = row[len(headings) :] if len(headings) - 1 in references else []
                             row += [""] * len(headings)
@@ -106,9 +108,9 @@ def _columns(headings: list[str], name: str) -> list[int]:
 
 
 def _frame(text: str) -> int:
-    if not (number := WHOLE_NUMBER.fullmatch(text)):
+    if not (NUMBER.fullmatch(text) and float(text).is_integer()):
         raise ValueError(f"{text[:40]!r} is not a frame number in plain digits")
-    return int(number[1])
+    return int(float(text))
 
 
 def _spans(cell: str) -> Iterator[tuple[int, int]]:
