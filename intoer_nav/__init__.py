@@ -6,17 +6,20 @@ from typing import TYPE_CHECKING
 from intoer_nav.errors import UserError
 
 if TYPE_CHECKING:
-    from intoer_nav.api.localising import Guide, localise
+    from intoer_nav.api.localising import localise
     from intoer_nav.api.recording import record
-    from intoer_nav.routes.reader import read_route
+    from intoer_nav.frame import Frame, Intrinsics, View
+    from intoer_nav.guidance.settings import Settings
 
-__all__ = ["Guide", "UserError", "localise", "read_route", "record"]
+__all__ = ["Frame", "Intrinsics", "Settings", "UserError", "View", "localise", "record"]
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOMES = {
-    "Guide": "api.localising",
+    "Frame": "frame",
+    "Intrinsics": "frame",
+    "Settings": "guidance.settings",
+    "View": "frame",
     "localise": "api.localising",
-    "read_route": "routes.reader",
     "record": "api.recording",
 }
 

@@ -3,28 +3,34 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from threading import Event
 
+from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
 from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
 from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.review import WeakStretch, review
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.writer import Abandoned, RouteWriter, new_route
-from intoer_nav.sources.opening import open_source
 from intoer_nav.sources.source import Source
 from intoer_nav.vision.loading import Preset, load_models
 
 log = logging.getLogger(__name__)
 
-AnyPath = str | PathLike[str]
+
+@dataclass(frozen=True)
+class Recording:
+    route: Route
+    weak_stretches: Sequence[WeakStretch]
 
 
 def record(
     route: AnyPath,
-    source: AnyPath | None = None,
+    source: AnySource = None,
     *,
     places: AnyPath | None = None,
     name: str | None = None,
@@ -34,24 +40,26 @@ def record(
     preset: Preset | None = None,
     stop: Event | None = None,
     watch: Callable[[Source], Iterable[Frame]] = iter,
-) -> Route:
+) -> Recording:
     """Records `source`, or the camera, into the file `route`, committing as it goes.
 
     Setting `stop` ends the recording. `watch` may wrap the frames, to show progress.
     """
     path, planned = Path(route), _planned(places)
-    for given in filter(None, (source, places)):
-        if path.exists() and Path(given).exists() and path.samefile(given):
+    for given in (Path(one) for one in (source, places) if isinstance(one, str | PathLike)):
+        if path.exists() and given.exists() and path.samefile(given):
             raise RouteError(f"{path} is an input of this recording. Give the route another name.")
-    loaded = load_models(Path(models) if models else None, preset)
+    loaded = load_models(optional_path(models), preset)
     with ExitStack() as opened:
-        frames = opened.enter_context(_open(source, fps))
+        frames = opened.enter_context(source_of(source, fps, full_size=True))
         if planned and frames.frame_count and frames.duration_s is not None:
             _refuse_beyond_end(planned, frames.frame_count - 1, frames.duration_s)
         writer = opened.enter_context(new_route(path, name, force=force))
-        recorder = Recorder(writer, loaded, **({'every_frame': True} if preset else {}))
+        recorder = Recorder(writer, loaded, every_frame=preset is not None)
         _walk(writer, recorder, watch(frames), planned, stop or Event(), live=frames.live)
-        return writer.route()
+        recorded = writer.route()
+    # The published method is for measuring, and what is weak is judged for ours.
+    return Recording(recorded, () if preset else review(path, loaded))
 
 
 def _planned(places: AnyPath | None) -> Sequence[PlannedMark]:
@@ -60,14 +68,6 @@ def _planned(places: AnyPath | None) -> Sequence[PlannedMark]:
     from intoer_nav.routes.places_file import read_places  # loads the YAML libraries
 
     return read_places(Path(places))
-
-
-def _open(source: AnyPath | None, fps: float | None) -> Source:
-    if source is not None:
-        return open_source(Path(source), fps, full_size=True)
-    from intoer_nav.sources.camera import open_camera
-
-    return open_camera()
 
 
 def _walk(

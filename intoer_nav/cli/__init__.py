@@ -42,7 +42,11 @@ def _application() -> typer.Typer:
     named = [name for name in COMMANDS if [name] == sys.argv[1:2]]
     for name in named or COMMANDS:
         if importlib.util.find_spec(f"{__name__}.{name}"):
-            application.command()(getattr(importlib.import_module(f"{__name__}.{name}"), name))
+            command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
+            if isinstance(command, typer.Typer):
+                application.add_typer(command, name=name)
+            else:
+                application.command()(command)
     return application
 
 

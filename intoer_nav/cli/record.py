@@ -36,12 +36,14 @@ def record(
 ) -> None:
     """Record a route from the camera or from a saved walk."""
     from intoer_nav.api import recording
+    from intoer_nav.routes.summary import overview, weakness_of, where
+    from intoer_nav.routes.typed_values import checked, parse_text
 
     recorded = recording.record(
         route,
         source,
         places=places,
-        name=name,
+        name=checked(parse_text, name, "name"),
         fps=fps,
         force=force,
         models=models,
@@ -49,8 +51,13 @@ def record(
         stop=_stop_on_signal(),
         watch=_watch,
     )
-    show(f"Recorded {route}: {len(recorded.keyframes)} keyframes.")
-    if not recorded.finished:
+    show(f"Recorded {recorded.route.name} in {route}.")
+    for line in overview(recorded.route, route):
+        show(line)
+    for weak in recorded.weak_stretches:
+        stretch = where(recorded.route, weak.first_frame, weak.last_frame)
+        show(f"Weak stretch at {stretch}. {weakness_of(weak)}.")
+    if not recorded.route.finished:
         raise typer.Exit(INTERRUPTED)
 
 

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from intoer_nav.errors import UserError
+from intoer_nav.routes.mark_edits import check_mark
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.planned_marks import Moment, PlannedMark
 from intoer_nav.routes.reader import MAX_MARKS
 from intoer_nav.routes.typed_values import (
+    checked,
     parse_frame,
     parse_hazard,
     parse_text,
@@ -43,8 +47,8 @@ def read_places(path: Path) -> list[PlannedMark]:
         if isinstance(entry, Entries):
             try:
                 planned.append(_planned(_parsed(entry)))
-            except ValueError as error:
-                raise UserError(f"{path}, the place at line {entry.line}: {error}.") from None
+            except UserError as error:
+                raise UserError(f"{path}, in the place at line {entry.line}: {error}") from None
         elif entry is not None:
             raise UserError(f"{path}: entry {number} should look like this: {EXAMPLE}")
     return list(dict.fromkeys(planned))  # an entry pasted twice would be announced twice
@@ -58,32 +62,22 @@ def _parsed(entry: Entries) -> dict[str, Any]:
             advice = f"The keys are {', '.join(PARSERS)}"
             if typed is None:
                 advice = "Put a space after each colon, and quotes around text with a comma"
-            raise ValueError(f'"{typed_key[:40]}" is not a known key. {advice}')
+            raise UserError(f'"{typed_key[:40]}" is not a known key. {advice}.')
         if key in values:
-            raise ValueError(f"{key} is given twice")
+            raise UserError(f"The {key} is given twice.")
         if typed not in NOT_GIVEN or (key == "name" and typed):
-            try:
-                values[key] = PARSERS[key](typed)
-            except ValueError as error:
-                shown = f' "{typed[:40]}"' if isinstance(typed, str) else ""
-                raise ValueError(f"the {key}{shown} {error}") from None
+            values[key] = checked(PARSERS[key], typed, key)
     return values
 
 
 def _planned(values: dict[str, Any]) -> PlannedMark:
-    mark = Mark(0, *map(values.get, ("name", "turn", "hazard", "note")))
     if ("frame" in values) == ("time" in values):
-        raise ValueError("give either a frame or a time")
-    if mark == Mark(0):
-        raise ValueError("give a name, a turn, a hazard or a note")
+        raise UserError("Give either a frame or a time.")
     unit, other = ("frame", "time") if "frame" in values else ("time", "frame")
     if f"end_{other}" in values:
-        raise ValueError(f"{unit} goes with end_{unit}, not end_{other}")
-    start = Moment(values.get("frame"), values.get("time", 0.0))
-    if f"end_{unit}" not in values:
-        return PlannedMark(mark, start)
-    if not mark.hazard:
-        raise ValueError("only a hazard can have an end")
-    if values[f"end_{unit}"] < values[unit]:
-        raise ValueError("the hazard ends before it starts")
-    return PlannedMark(mark, start, Moment(values.get("end_frame"), values.get("end_time", 0.0)))
+        raise UserError(f"A {unit} goes with end_{unit}, not end_{other}.")
+    mark = Mark(0, *map(values.get, ("name", "turn", "hazard", "note")))
+    start, end = values[unit], values.get(f"end_{unit}")
+    check_mark(replace(mark, frame=start, end_frame=end))
+    moment = Moment if unit == "frame" else partial(Moment, None)
+    return PlannedMark(mark, moment(start), None if end is None else moment(end))

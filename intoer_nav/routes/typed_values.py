@@ -1,13 +1,15 @@
 """Times, turns, hazards and names as people type them. A ValueError says what was expected."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
+from intoer_nav.errors import UserError
 from intoer_nav.routes.marks import Hazard, Turn
 from intoer_nav.routes.reader import MAX_TEXT_CHARACTERS
 
 Choice = TypeVar("Choice", Turn, Hazard)
+Parsed = TypeVar("Parsed")
 
 OTHER_HAZARD_WORDS = {
     "stairs": Hazard.STEPS,
@@ -16,6 +18,15 @@ OTHER_HAZARD_WORDS = {
     "crosswalk": Hazard.CROSSING,
     "elevator": Hazard.LIFT,
 }
+
+
+def checked(parse: Callable[[object], Parsed], typed: object, what: str) -> Parsed | None:
+    """None stays None, and a fault becomes a UserError about `what`."""
+    try:
+        return None if typed is None else parse(typed)
+    except ValueError as error:
+        shown = f' "{typed[:40]}"' if isinstance(typed, str) else ""
+        raise UserError(f"The {what}{shown} {error}.") from None
 
 
 def parse_frame(typed: object) -> int:

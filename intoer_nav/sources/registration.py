@@ -35,7 +35,7 @@ class Registration:
         self._offset = (to_cells @ colour_t_depth[:3, 3:]).astype(np.float32)
 
     def __call__(self, counts: np.ndarray, units_m: float) -> np.ndarray:
-        """Metres, 0 where unknown. Where two surfaces fall on one cell the nearer hides the other."""
+        """Metres, 0 where unknown. Of two surfaces in one cell, the nearer hides the other."""
         if self._already_aligned:
             return counts * np.float32(units_m)
         depth_m = counts[:: self._stride, :: self._stride].ravel() * np.float32(units_m)

@@ -1,0 +1,102 @@
+"""A route and its marks in plain sentences, for the terminal and for its page."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.neighbours import neighbours
+from intoer_nav.routes.planned_marks import clock
+from intoer_nav.routes.route import Route
+
+if TYPE_CHECKING:
+    from intoer_nav.routes.weak import WeakStretch
+
+
+def overview(route: Route, path: Path) -> list[str]:
+    kinds = {"place": "name", "turn": "turn", "hazard": "hazard"}
+    counts = [
+        _counted(sum(bool(getattr(mark, field)) for mark in route.marks), kind)
+        for kind, field in kinds.items()
+    ]
+    lines = [
+        f"{_counted(len(route.keyframes), 'keyframe')} from"
+        f" {_counted(route.last_frame + 1, 'frame')}, lasting {clock(route.duration_s)}.",
+        _length(route),
+        "{}, {} and {}.".format(*counts),
+    ]
+    if route.return_id:
+        lines.append(_way_back(route.return_id, path))
+    if not route.finished:
+        lines.append("The recording was cut short, so the route ends before the walk did.")
+    return lines
+
+
+def line_of(route: Route, mark: Mark) -> str:
+    place = f"Number {mark.id}: {title_of(mark)}, at {where(route, mark.frame, mark.end_frame)}."
+    return " ".join([place, *details_of(mark)])
+
+
+def title_of(mark: Mark) -> str:
+    if mark.name:
+        return mark.name
+    return next(iter(_features(mark)), "Note")
+
+
+def details_of(mark: Mark) -> list[str]:
+    """What the title leaves out."""
+    details = [f"{feature}." for feature in _features(mark)[0 if mark.name else 1 :]]
+    if mark.has_clip:
+        details.append("Announced in a recorded voice.")
+    return [*details, f"Note: {mark.note}"] if mark.note else details
+
+
+def weakness_of(stretch: "WeakStretch") -> str:
+    return stretch.reason.capitalize() + (f" ({stretch.other})" if stretch.other else "")
+
+
+def where(route: Route, frame: int, end_frame: int | None = None) -> str:
+    frames = [frame] if end_frame in (None, frame) else [frame, end_frame]
+    times = [clock(time_s) for time_s in np.interp(frames, *timeline(route))]
+    parts = [f"frame {' to '.join(map(str, frames))}", f"time {' to '.join(times)}"]
+    metres = [route.metres_between(0, one or 0) for one in frames] if len(route.keyframes) else []
+    if metres and None not in metres:
+        parts.append(f"{' to '.join(f'{along:.0f}' for along in metres)} m")
+    return ", ".join(parts)
+
+
+def timeline(route: Route) -> tuple[np.ndarray, np.ndarray]:
+    """Frames and their times, between which the rest can be interpolated."""
+    return (
+        np.array([0, *route.keyframes.frame, route.last_frame]),
+        np.array([0, *route.keyframes.time_s, route.duration_s]),
+    )
+
+
+def _features(mark: Mark) -> list[str]:
+    features = [f"Hazard: {mark.hazard}"] if mark.hazard else []
+    if mark.turn:
+        measured = "" if mark.turn_deg is None else f" ({abs(mark.turn_deg):.0f} degrees)"
+        features.append(f"Turn {mark.turn}{measured}")
+    return features
+
+
+def _length(route: Route) -> str:
+    if route.length_m is None:
+        return "No distance was measured, so none will be spoken."
+    segments = route.keyframes.segment
+    gaps = len(set(segments[segments >= 0].tolist())) - 1 + int((segments[[0, -1]] < 0).sum())
+    unmeasured = f", and {_counted(gaps, 'part')} that could not be measured" if gaps else ""
+    return f"{route.length_m:.1f} metres long{unmeasured}."
+
+
+def _way_back(route_id: str, path: Path) -> str:
+    for reader, other in neighbours(path):
+        if other.id == route_id:
+            return f"The way back is {other.name}, in {reader.path.name}."
+    return "It is linked to a way back that is not in this folder."
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" + ("" if count == 1 else "s")
