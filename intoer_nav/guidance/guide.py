@@ -1,7 +1,6 @@
 """The wearer's side of the core: their requests, the mute, and what was said last."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from intoer_nav.guidance import answers
 from intoer_nav.guidance.announcement import Announcement, Priority
@@ -50,16 +49,10 @@ class Guide:
             messages.append(self._answer(command, position))
         if not messages:
             return ()
-        said = [self._timed(message, position) for message in messages]
+        said = [message.at(position.time_s) for message in messages]
         heard = sorted(filter(self._is_heard, said), key=lambda one: -one.priority)
         self._said_last = [one for one in heard if one.kind not in NOT_REPEATED] or self._said_last
         return tuple(heard)
-
-    def _timed(self, message: Message, position: Position) -> Announcement:
-        announcement = message.at(position.time_s)
-        if message.kind is Kind.WHERE_AM_I and position.state is State.CONFIRMED:
-            return replace(announcement, needs_confirmed=True)
-        return announcement
 
     def _is_heard(self, announcement: Announcement) -> bool:
         if not self.muted or announcement.priority >= Priority.ANSWER:
@@ -69,6 +62,7 @@ class Guide:
         return announcement.kind in (Kind.LOST, Kind.FOUND) and bool(last and last.course.hazards)
 
     def _answer(self, command: Command, position: Position) -> Message:
+        route = self.route
         match command.request:
             case Request.REPEAT:
                 return Message(Kind.REPEAT, self._repeat(position))
@@ -81,7 +75,7 @@ class Guide:
                 phrase = self._words.tell("answer.no_routes")
             case Request.CHOOSE_ROUTE:
                 phrase = self._choose_route(command.argument)
-            case _ if (route := self.route) is None:
+            case _ if route is None:
                 phrase = self._words.tell("answer.choose_route_first")
             case Request.PREVIEW:
                 return Message(Kind.PREVIEW, self._preview(route))

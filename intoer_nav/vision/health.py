@@ -14,7 +14,7 @@ DARK_BELOW = 25
 FEATURELESS_BELOW = 4
 VIDEO_FPS = 3  # a slower source is a set of photos, which may well hold one twice
 SHARED_LOOK_EVERY_S = 0.19  # at a frame that is decoded anyway
-OWN_LOOK_EVERY_S = 0.49
+OWN_LOOK_EVERY_S = 0.99
 ONSET_S = 2.9  # a passer-by or a sleeve is gone sooner
 RECOVERY_S = 0.9
 

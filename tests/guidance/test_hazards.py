@@ -1,0 +1,74 @@
+import pytest
+
+from intoer_nav.guidance.announcement import Priority
+from intoer_nav.guidance.events import Request
+from intoer_nav.routes.marks import Hazard, Mark
+from intoer_nav.tracking.position import Doubt, State
+from tests.support.script import Script, route
+
+STEPS = Mark(40, hazard=Hazard.STEPS, note="rail on the right")
+CROSSING = Mark(40, hazard=Hazard.CROSSING, end_frame=70)
+WARNINGS = "hazard", "hazard_ahead", "maybe_hazard"
+
+
+def test_a_hazard_is_spoken_whatever_the_mute_and_verbosity():
+    script = Script(route(Mark(20, "gate"), STEPS, depth=True), fps=5, verbosity="brief")
+    script.ask(Request.MUTE)
+    script.walk(0, 60)
+    assert script.texts()[1:] == ["In 6 metres, steps.", "Caution, steps. Rail on the right."]
+    assert {one.priority for one in script.said(*WARNINGS)} == {Priority.URGENT}
+    assert (40 - script.frames("hazard")[0]) * 1.2 == pytest.approx(2, abs=0.3)
+
+
+def test_without_depth_a_hazard_has_no_distance():
+    script = Script(route(Mark(40, "the hall", hazard=Hazard.KERB))).walk(30, 50)
+    assert script.texts()[1:] == ["Kerb at the hall ahead.", "Caution, kerb.", "The hall."]
+
+
+def test_standing_at_a_kerb_does_not_repeat_it():
+    script = Script(route(STEPS)).walk(30, 39).at(*[39, 37, 40, 38] * 50)
+    assert len(script.said(*WARNINGS)) == 2
+
+
+def test_a_hazard_is_spoken_from_the_other_side_too():
+    script = Script(route(STEPS, depth=True), fps=5).walk(30, 60).walk(60, 35)
+    assert [round(frame) for frame in script.frames(*WARNINGS)] == [35, 38, 45, 42]
+
+
+def test_in_doubt_a_hazard_is_hedged_and_early_even_if_the_estimate_stands_still():
+    script = Script(route(STEPS)).walk(25, 32)
+    script.stand(31, 8, state=State.UNCERTAIN, doubt=Doubt.COASTING)
+    assert script.texts(*WARNINGS) == ["Steps may be ahead.", "Caution, steps may be close."]
+
+
+def test_loss_names_the_hazard_ahead_even_when_muted():
+    script = Script(route(Mark(20, "gate"), STEPS)).walk(15, 30)
+    script.ask(Request.MUTE)
+    (lost,) = script.lose(20).said("lost")
+    assert lost.text == "Position lost. Steps were ahead. Last confirmed after gate."
+    assert lost.priority is Priority.URGENT
+    assert script.walk(10, 14).said("found")
+
+
+@pytest.mark.parametrize("start", [0, 45])
+def test_loss_names_no_hazard_that_is_far_off_or_behind(start):
+    script = Script(route(STEPS)).walk(start, start + 5).lose(5)
+    assert script.texts("lost") == ["Position lost. Last confirmed on route campus."]
+
+
+def test_a_hazard_is_spoken_afresh_after_a_loss():
+    script = Script(route(STEPS)).walk(30, 39).lose(60).walk(38, 45)
+    assert len(script.said("hazard")) == 2
+
+
+def test_the_end_of_a_stretch_is_said_once_well_past_it():
+    script = Script(route(CROSSING)).walk(30, 74).at(72, 73, 72, 74).walk(74, 80)
+    assert script.texts()[1:] == ["Crossing ahead.", "Caution, crossing.", "Past the crossing."]
+    assert script.frames("hazard_passed") == [73]
+
+
+def test_being_found_or_lost_in_the_middle_of_a_stretch_says_so():
+    script = Script(route(CROSSING)).walk(65, 68)
+    assert script.texts("hazard") == ["Caution, crossing."]
+    assert "Caution, crossing." in script.ask(Request.WHERE_AM_I).text
+    assert "You were at the crossing." in script.lose(3).texts("lost")[0]

@@ -1,0 +1,151 @@
+import pytest
+
+from intoer_nav.routes.marks import Hazard, Mark, Turn
+from intoer_nav.tracking.position import Doubt, State
+from tests.support.script import Script, route
+
+LEFT = Mark(40, turn=Turn.LEFT)
+COASTING = {"state": State.UNCERTAIN, "doubt": Doubt.COASTING}
+
+
+def veer(script, offsets_m, start=10, **how):
+    for step, offset_m in enumerate(offsets_m):
+        script.at(start + step, offset_m=offset_m, **how)
+    return script
+
+
+@pytest.mark.parametrize("fps", [1, 5, 30])
+def test_a_turn_is_announced_ahead_and_called_within_a_metre(fps):
+    marked = route(Mark(40, "the railing", Turn.LEFT), depth=True)
+    script = Script(marked, fps=fps, verbosity="brief").walk(30.3, 50.3)
+    assert script.texts()[1:] == [
+        "In 6 metres, turn left at the railing.",
+        "Turn left.",
+        "The railing.",
+    ]
+    assert abs(script.frames("turn")[0] - 40) * 1.2 < 1
+
+
+@pytest.mark.parametrize(
+    ("turn", "degrees", "sides", "clock"),
+    [
+        (Turn.LEFT, None, "Turn left.", "Turn to 9 o'clock."),
+        (Turn.RIGHT, 65, "Turn right.", "Turn to 2 o'clock."),
+        (Turn.RIGHT, 140, "Turn sharply right.", "Turn to 5 o'clock."),
+        (Turn.SLIGHT_LEFT, -32, "Turn slightly left.", "Turn to 11 o'clock."),
+        (Turn.AROUND, -175, "Turn around.", "Turn around."),
+        (Turn.LEFT, 140, "Turn left.", "Turn to 9 o'clock."),  # corrected by hand
+    ],
+)
+def test_directions(turn, degrees, sides, clock):
+    marked = route(Mark(40, turn=turn, turn_deg=degrees))
+    for directions, text in (("sides", sides), ("clock", clock)):
+        assert Script(marked, directions=directions).walk(35, 45).texts("turn") == [text]
+
+
+def test_units_language_and_uncertainty():
+    def notice(uncertainty_m=0.1, **settings):
+        script = Script(route(LEFT, depth=True), **settings)
+        return script.walk(30, 37, uncertainty_m=uncertainty_m).texts("ahead")
+
+    assert notice(units="feet") == ["In 20 feet, turn left."]
+    assert notice(language="zh") == ["前方6米，左转。"]
+    assert notice(uncertainty_m=1.5) == ["In about 6 metres, turn left."]
+
+
+def test_the_second_of_two_close_turns_waits_for_the_first():
+    script = Script(route(LEFT, Mark(43, turn=Turn.RIGHT), depth=True), fps=5).walk(30, 50)
+    assert script.texts()[1:] == [
+        "In 6 metres, turn left.",
+        "Turn left.",
+        "In 4 metres, turn right.",
+        "Turn right.",
+    ]
+
+
+def test_a_turn_already_taken_is_not_called():
+    assert not Script(route(LEFT)).walk(41, 50).said("turn")
+    script = Script(route(LEFT)).walk(30, 38).coast(38, 41).walk(41, 50)
+    assert script.texts("turn", "near_turn") == ["You may be near the place to turn left."]
+
+
+def test_dead_reckoning_calls_a_turn_once_and_hedged():
+    script = Script(route(LEFT, depth=True), fps=5).walk(30, 38).coast(38, 40).walk(40, 45)
+    assert script.texts("turn", "maybe_turn") == ["This may be the place to turn left."]
+
+
+def test_a_turn_is_called_again_for_somebody_who_goes_back_and_retries():
+    script = Script(route(LEFT, depth=True), fps=5).walk(30, 41).walk(41, 34).walk(34, 45)
+    assert script.texts("turn", "wrong_way") == [
+        "Turn left.",
+        "You seem to have turned around.",
+        "Turn left.",
+    ]
+
+
+@pytest.mark.parametrize("how", [{}, COASTING])
+def test_going_straight_on_is_a_missed_turn(how):
+    script = Script(route(LEFT, depth=True)).walk(30, 41)
+    for offset_m in (1, 2.2, 3.4, 4.6):
+        script.at(40.3, offset_m=offset_m, heading_deg=80, **how)
+    assert script.texts("missed_turn") == ["You may have passed the turn."]
+
+
+def test_a_wide_turn_is_not_a_missed_one():
+    script = Script(route(LEFT, depth=True)).walk(30, 40).walk(40, 45, offset_m=2.5)
+    assert not script.said("missed_turn")
+
+
+def test_without_depth_a_turn_seems_missed_when_the_route_is_not_seen_again():
+    assert Script(route(LEFT)).walk(30, 41).coast(41, 47).said("missed_turn")
+    assert not Script(route(LEFT)).walk(30, 41).coast(41, 43).walk(43, 50).said("missed_turn")
+    assert not Script(route(LEFT)).walk(30, 44).coast(44, 51).said("missed_turn")
+
+
+@pytest.mark.parametrize("depth", [False, True])
+def test_the_wrong_way_is_said_once_and_calls_no_turn(depth):
+    script = Script(route(LEFT, depth=depth)).walk(50, 60).walk(60, 20)
+    assert script.texts()[1:] == ["You seem to have turned around."]
+
+
+def test_facing_back_is_the_wrong_way_but_a_glance_is_not():
+    script = Script(route(depth=True), fps=5).walk(10, 20).walk(20, 22, heading_deg=170)
+    assert not script.walk(22, 30, heading_deg=80).said("wrong_way")
+    assert len(script.stand(30, 6, heading_deg=175, **COASTING).said("wrong_way")) == 1
+
+
+def test_steering_is_off_by_default():
+    assert not veer(Script(route(depth=True)), [0, 1, 2, 3, 3]).said("steer")
+
+
+@pytest.mark.parametrize(("sign", "back", "on"), [(1, "left", "right"), (-1, "right", "left")])
+def test_steering_brings_a_veering_walker_back(sign, back, on):
+    offsets_m = [0, 0.5, 1, 1.4, 1.8, 2.1, 1.9, 1.6, 1.2, 0.8, 0.4, 0.3, 0.3]
+    script = veer(Script(route(depth=True), steering=True), [sign * m for m in offsets_m])
+    assert script.texts("steer") == [f"Bear {back}.", f"Back on the path. Straighten {on}."]
+    assert script.frames("steer")[0] == 14
+
+
+def test_steering_repeats_only_for_somebody_who_walks_on():
+    script = veer(Script(route(depth=True), steering=True), [2] * 8)
+    assert script.frames("steer") == [12, 15]
+    assert len(script.stand(17, 60, offset_m=2).said("steer")) == 2
+
+
+def test_steering_needs_a_confirmed_position():
+    script = Script(route(depth=True), steering=True).walk(5, 10)
+    assert not veer(script, [2, 2.5, 3, 3], **COASTING).said("steer")
+
+
+@pytest.mark.parametrize("hazard", [Hazard.CROSSING, Hazard.PLATFORM])
+@pytest.mark.parametrize("end_frame", [None, 22])
+def test_a_crossing_or_platform_has_no_steering_and_no_chat(hazard, end_frame):
+    marked = route(Mark(10, hazard=hazard, end_frame=end_frame), Mark(24, "shop"), depth=True)
+    script = Script(marked, steering=True, verbosity="detailed")
+    veer(script, [2, 3, 4, 5, 6, 7, 7, 7, 7, 7, 7, 7])
+    assert [one.kind for one in script.said()] == ["hazard", "located"]
+
+
+def test_far_from_the_path_is_said_every_ten_seconds_at_most():
+    script = veer(Script(route(depth=True)), [6.5] * 15)
+    assert script.texts("off_route") == ["The route seems to be on your left."] * 2
