@@ -1,11 +1,11 @@
 """`intoer-nav replay`."""
 
 import json
-import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -20,13 +20,6 @@ if TYPE_CHECKING:
     from intoer_nav.guidance.announcement import Announcement
     from intoer_nav.guidance.events import Event, Step
     from intoer_nav.guidance.navigator import Navigator
-
-log = logging.getLogger(__name__)
-
-NEVER_REJECTS = (
-    "The published method never rejects a match: every frame counts as confirmed, even far from"
-    " any route. Do not guide anybody by it."
-)
 
 
 def replay(
@@ -50,15 +43,12 @@ def replay(
     preset: PresetOption = None,
 ) -> None:
     """Print what the wearer would have heard on a recorded walk, or one that navigate saved."""
+    from intoer_nav.api.localising import open_navigator
     from intoer_nav.device import walks
     from intoer_nav.device.settings import load_config
     from intoer_nav.guidance.log import rows
-    from intoer_nav.guidance.navigator import Navigator
-    from intoer_nav.routes.atlas import Atlas
     from intoer_nav.sources.opening import open_source
-    from intoer_nav.tracking.frame_by_frame import FrameByFrame
     from intoer_nav.vision.geometry import Geometry
-    from intoer_nav.vision.loading import load_models
 
     for output in (jsonl, wav):
         check_output(output, [source, source / walks.EVENTS_FILE, *maps, config, models])
@@ -71,11 +61,8 @@ def replay(
         events = (
             walks.read_walk(source) if saved else opened.enter_context(open_source(source, fps))
         )
-        atlas = opened.enter_context(Atlas.open(maps, load_models(models, preset)))
-        if preset:
-            log.warning(NEVER_REJECTS)
-        tracker = FrameByFrame(atlas, settings.geometry) if preset else None
-        transcript = _Transcript(Navigator(atlas, settings, tracker))
+        navigator, atlas = opened.enter_context(open_navigator(maps, settings, models, preset))
+        transcript = _Transcript(navigator)
         lines = opened.enter_context((jsonl or Path(os.devnull)).open("w", encoding="utf-8"))
         for row in rows(transcript.follow(events)):
             lines.write(json.dumps(row, ensure_ascii=False) + "\n")
@@ -98,8 +85,6 @@ class _Transcript:
         self.saw_picture = False
 
     def follow(self, events: Iterable["Event"]) -> Iterator[tuple["Event", "Step"]]:
-        from dataclasses import replace
-
         from intoer_nav.frame import Frame
         from intoer_nav.routes.planned_marks import clock
 

@@ -11,6 +11,7 @@ from intoer_nav.errors import UserError
 MAX_BYTES = 2_000_000
 MAX_NESTING = 16
 MAX_VALUES = 200_000  # counting what aliases repeat
+LAYOUT = "Write 'key: value' with a plain space, indent with spaces, and close each bracket."
 QUOTE_IT = "Put text with special characters in quotes"
 
 
@@ -33,8 +34,8 @@ def read_yaml(path: Path) -> Any:
         return _Builder(yaml.parse(data, yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        context = f" {error.context}" if error.context else ""
-        raise UserError(f"{path}, line {line}: {error.problem}{context}.") from error
+        advice = "" if type(error) is yaml.MarkedYAMLError else f" {LAYOUT} {QUOTE_IT}."
+        raise UserError(f"{path}, line {line}: {error.problem}.{advice}") from error
     except yaml.YAMLError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
