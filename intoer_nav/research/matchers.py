@@ -1,7 +1,7 @@
 """Three sequence matchers. Each scores every reference as the end of a window of queries.
 
 Distances are [query, reference] matrices. A window ends at its query, so that a matcher, like
-the tracker, uses past frames only; at the start of a walk the window is as long as the walk.
+the tracker, uses past frames only; at the start of a walk, the missing frames count for nothing.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,7 @@ def seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
         for age, lag in enumerate(line):
             total[age:] += padded[: queries - age, reach - lag : reach - lag + references]
         np.minimum(best, total, out=best)
-    return -best / _window_sizes(queries, length)
+    return -best / length
 
 
 def cone_seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
@@ -55,7 +55,7 @@ def noseqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
         for step in range(1, min(motion.max_advance + 1, distances.shape[1])):
             np.minimum(arriving[:, step:], paths[:-1, :-step], out=arriving[:, step:])
         np.add(distances[1:], arriving, out=paths[1:])
-    return -paths / _window_sizes(len(distances), length)
+    return -paths / length
 
 
 SCORERS = {Matcher.SEQSLAM: seqslam, Matcher.CONE: cone_seqslam, Matcher.NOSEQSLAM: noseqslam}
@@ -103,7 +103,3 @@ def contrast_normalised(distances: np.ndarray) -> np.ndarray:
     mean = local_sum(exact) / count
     spread = np.sqrt(np.maximum(local_sum(exact**2) / count - mean**2, 1e-12))
     return ((exact - mean) / spread).astype(np.float32)
-
-
-def _window_sizes(queries: int, length: int) -> np.ndarray:
-    return np.minimum(np.arange(1, queries + 1, dtype=np.float32), length)[:, None]

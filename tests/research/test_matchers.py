@@ -46,7 +46,7 @@ def test_seqslam_takes_the_best_of_every_line():
         ages = range(min(5, query + 1))
         lines = [[(query - a, end - round(v * a)) for a in ages] for v in (0.5, 1, 1.5, 2, 2.5)]
         best = min(sum(enhanced[at] for at in line if at[1] >= 0) for line in lines)
-        assert score == pytest.approx(-best / len(ages), abs=1e-5)
+        assert score == pytest.approx(-best / 5, abs=1e-5)
 
 
 def test_cone_by_hand():
@@ -69,7 +69,7 @@ def test_noseqslam_takes_the_best_of_every_path():
         for steps in itertools.product(range(3), repeat=count - 1):
             columns = end - np.cumsum([0, *steps])
             if columns[-1] >= 0:
-                costs.append(distances[query - np.arange(count), columns].mean())
+                costs.append(distances[query - np.arange(count), columns].sum() / 4)
         assert score == pytest.approx(-min(costs), abs=1e-5)
 
 
