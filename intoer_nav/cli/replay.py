@@ -65,7 +65,7 @@ def replay(
         transcript = _Transcript(navigator)
         lines = opened.enter_context((jsonl or Path(os.devnull)).open("w", encoding="utf-8"))
         for row in rows(transcript.follow(events)):
-            lines.write(json.dumps(row, ensure_ascii=False) + "\n")
+            lines.write(json.dumps(row) + "\n")
         if not transcript.saw_picture:
             raise SourceError(f"{source} holds no frame that can be read.")
         show(transcript.summary)

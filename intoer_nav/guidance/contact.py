@@ -29,14 +29,14 @@ class Contact:
         """A recovery waits to see that it lasts, unless other guidance already relies on it."""
         words = self._words
         self._confirmed_since_s = min(self._confirmed_since_s, fix.time_s)
-        lasts = fix.time_s - self._confirmed_since_s >= FOUND_AFTER_S
+        lasts = self._progress.settled and fix.time_s - self._confirmed_since_s >= FOUND_AFTER_S
         if self._route is None:
             yield Message(Kind.LOCATED, self._located(fix))
         elif self._said_lost and (busy or lasts):
             route = None if self._route is fix.route else self._located(fix)
             where = None if busy else words.sentence(whereabouts(words, fix))
             yield Message(Kind.FOUND, words.joined(words.tell("position.found"), route or where))
-        elif self._route is not fix.route and (busy or (lasts and self._progress.settled)):
+        elif self._route is not fix.route and (busy or lasts):
             yield Message(Kind.LOCATED, self._located(fix))
         else:
             return
@@ -51,9 +51,9 @@ class Contact:
         if last is None:
             since_s = min(self._searching_since_s, position.time_s) if can_see else math.inf
             self._searching_since_s = since_s
-            if lost and position.time_s - since_s >= UNRECOGNISED_AFTER_S:
+            if position.time_s - since_s >= UNRECOGNISED_AFTER_S:
                 self._said_lost = True
-                yield Message(Kind.UNRECOGNISED, self._words.tell("position.unrecognised"))
+                yield Message(Kind.UNRECOGNISED, self._unrecognised(position))
             return
         wait_s = LOST_AFTER_S if lost else UNCERTAIN_AFTER_S
         if position.time_s - last.time_s >= wait_s:
@@ -68,6 +68,13 @@ class Contact:
             *self._hazards.when_lost(last),
             words.tell("position.last_confirmed", where=whereabouts(words, last)),
         )
+
+    def _unrecognised(self, position: Position) -> Phrase:
+        """Routes that share their first stretch must not leave the wearer in silence there."""
+        words = self._words
+        if position.rival in (None, position.route):
+            return words.tell("position.unrecognised")
+        return words.joined(words.tell("position.uncertain"), words.tell("position.several_fit"))
 
     def _located(self, fix: Fix) -> Phrase:
         return self._words.tell("position.located", route=self._words.route(fix.route))

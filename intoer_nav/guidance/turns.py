@@ -67,7 +67,11 @@ class Turns:
 
     def _missed_turn(self, fix: Fix, mark: Mark) -> Iterator[Message]:
         if not fix.on_silent_stretch and self._missed.fire(fix, mark):
-            yield Message(Kind.MISSED_TURN, self._words.tell("hedged.missed_turn"), mark.name)
+            words = self._words
+            went = words.tell("hedged.route_went", side=words.side(turn_deg(mark)))
+            missed = words.tell("hedged.missed_turn")
+            phrase = missed if mark.turn is Turn.AROUND else words.joined(missed, went)
+            yield Message(Kind.MISSED_TURN, phrase, mark.name)
 
 
 def _went_straight_on(fix: Fix, mark: Mark) -> bool:

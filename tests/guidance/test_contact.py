@@ -51,6 +51,13 @@ def test_an_unknown_place_is_not_called_lost():
     assert script.texts() == ["I don't recognise this place.", "On route campus."]
 
 
+def test_starting_where_two_routes_fit_is_not_met_with_silence():
+    park = route(name="park")
+    script = Script(CAMPUS, park)
+    script.walk(0, 40, state=State.UNCERTAIN, doubt=Doubt.AMBIGUOUS, rival=park)
+    assert script.texts() == ["Position uncertain. More than one route seems to fit."]
+
+
 def test_a_change_of_route_is_said_once_it_lasts():
     other = route(name="park")
     script = Script(CAMPUS, other).walk(25, 30)

@@ -88,7 +88,7 @@ def test_going_straight_on_is_a_missed_turn(how):
     script = Script(route(LEFT, depth=True)).walk(30, 41)
     for offset_m in (1, 2.2, 3.4, 4.6):
         script.at(40.3, offset_m=offset_m, heading_deg=80, **how)
-    assert script.texts("missed_turn") == ["You may have passed the turn."]
+    assert script.texts("missed_turn") == ["You may have passed the turn. The route went left."]
 
 
 def test_a_wide_turn_is_not_a_missed_one():
