@@ -9,6 +9,7 @@ from intoer_nav.guidance.settings import Settings, load_settings
 
 
 class DeviceSettings(Settings):
+    camera: Path | None = None  # a plain USB camera, in place of the best one attached
     output: str | None = None  # part of the name of the only sound output that may speak
     microphone: str | None = None  # likewise, for an input
     buttons: Path | None = None  # one event device, in place of all that have the keys

@@ -43,10 +43,10 @@ class Speech:
         """At full volume. Raises SpeechError."""
         parts: list[np.ndarray] = []
         for words, wav in names:
-            before, found, after = text.partition(words)
+            found = re.search(re.escape(words) + r"(?!\d)", text)  # "place 1" is not in "place 12"
             if found and len(clip := from_wav(wav, LONGEST_CLIP_S)):
-                parts += [*self._spoken(before), clip, BETWEEN_PARTS]
-                text = after
+                parts += [*self._spoken(text[: found.start()]), clip, BETWEEN_PARTS]
+                text = text[found.end() :]
         return np.concatenate([*parts, *self._spoken(text), BETWEEN_PARTS])
 
     def _spoken(self, text: str) -> Iterator[np.ndarray]:

@@ -1,6 +1,10 @@
 import pytest
 
+from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.writer import new_route
 from tests.support.sound import private_pulse
+from tests.support.wearable import short_walk
 
 
 @pytest.fixture
@@ -19,3 +23,16 @@ def no_sound(monkeypatch, tmp_path):
 def pulse(no_sound):
     no_sound.start()
     return no_sound
+
+
+@pytest.fixture(scope="session")
+def campus(tmp_path_factory, models):
+    """A straight route of 16 metres, with a place at 9 metres."""
+    path, walk = tmp_path_factory.mktemp("route") / "campus.route", short_walk()
+    with new_route(path) as writer:
+        recorder = Recorder(writer, models)
+        for frame in walk:
+            recorder.add(frame)
+        writer.save_mark(Mark(walk.index_at(9), "library door"))
+        recorder.finish()
+    return path

@@ -74,7 +74,9 @@ class Headset:
                 log.warning("No speech for now. %s Still trying.", error)
             self._trouble = str(error)
             return False
-        if self._trouble:
+        if output.name == PLACEHOLDER_SINK:
+            log.warning("No speech for now. The sound server has no real output. Still trying.")
+        elif self._trouble:
             log.warning("Speaking on %s.", output.description)
         self.output, self._used, self._trouble = output, output, ""
         return True

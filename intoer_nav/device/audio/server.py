@@ -39,7 +39,7 @@ class SoundServer:
         """The default comes first."""
         with self._connection() as pulse:
             default = pulse.server_info().default_sink_name
-            return sorted(map(_output, pulse.sink_list()), key=lambda sink: sink.name != default)
+            return sorted(map(describe, pulse.sink_list()), key=lambda sink: sink.name != default)
 
     def microphone(self, wanted: str | None) -> str | None:
         """The input whose name or description holds `wanted`, or else the default one."""
@@ -75,7 +75,7 @@ def is_called(device: Any, wanted: str) -> bool:
     return any(wanted.casefold() in text.casefold() for text in (device.name, device.description))
 
 
-def _output(sink: Any) -> Output:
+def describe(sink: Any) -> Output:
     properties, port = sink.proplist, sink.port_active
     bluetooth = sink.name.startswith("bluez") or properties.get("device.bus") == "bluetooth"
     port_name = port.name if port else ""

@@ -69,8 +69,9 @@ hedged:
 
 steer:
   bear: "Bear {side}."
+  off: "Off the path."
   back: "Back on the path."
-  straighten: "Back on the path. Straighten {side}."
+  straighten: "Straighten {side}."
   reassure: "On route."
 
 position:

@@ -68,8 +68,9 @@ hedged:
 
 steer:
   bear: "向{side}靠。"
+  off: "偏离路线。"
   back: "已回到路线上。"
-  straighten: "已回到路线上。向{side}回正。"
+  straighten: "向{side}回正。"
   reassure: "在路线上。"
 
 position:

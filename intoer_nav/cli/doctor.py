@@ -1,0 +1,32 @@
+"""`intoer-nav doctor`."""
+
+import typer
+
+from intoer_nav.cli.navigate import (
+    ConfigOption,
+    OutputOption,
+    RoutesOption,
+    SomeMapsOption,
+    settings_from,
+)
+from intoer_nav.cli.options import ModelsOption
+from intoer_nav.cli.terminal import show
+
+
+def doctor(
+    maps: SomeMapsOption = None,
+    config: ConfigOption = None,
+    routes: RoutesOption = None,
+    output: OutputOption = None,
+    models: ModelsOption = None,
+) -> None:
+    """Check the camera, sound, buttons, models and routes, and say how to fix each."""
+    from intoer_nav.device.checks import Verdict, examine
+    from intoer_nav.device.core.feed import LiveCamera
+
+    settings, problems = settings_from(config, routes=routes, output=output), 0
+    for finding in examine(settings, LiveCamera(settings.camera), maps or (), models):
+        show(str(finding))
+        problems += finding.verdict is Verdict.PROBLEM
+    show(f"Problems found: {problems}.")
+    raise typer.Exit(min(problems, 1))

@@ -1,0 +1,95 @@
+"""What the service and the localiser's process tell each other. Times are monotonic."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from intoer_nav.device.agenda import Utterance
+from intoer_nav.device.core.feed import Feed
+from intoer_nav.device.settings import DeviceSettings
+from intoer_nav.guidance.events import Command, Fault
+from intoer_nav.routes.marks import Hazard, Turn
+from intoer_nav.routes.route import Route
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: DeviceSettings
+    feed: Feed
+    maps: tuple[Path, ...] = ()  # in place of the routes folder's
+    models: Path | None = None
+    under_way: bool = False  # it has started once, so a fault is now spoken rather than fatal
+
+
+class Do(Enum):
+    START_RECORDING = auto()
+    PIN = auto()  # the next mark belongs here, however long the wearer takes to choose its kind
+    END_HAZARD = auto()
+    UNDO = auto()
+    FINISH = auto()
+    STOP = auto()
+
+
+@dataclass(frozen=True)
+class AddMark:
+    what: Turn | Hazard | None = None  # None is a place
+
+
+@dataclass(frozen=True)
+class KeepName:
+    mark_id: int | None  # None is the route
+    wav: bytes
+
+
+@dataclass(frozen=True)
+class LinkBack:
+    outward_id: str
+    return_id: str
+
+
+Order = Command | Fault | Do | AddMark | KeepName | LinkBack
+
+
+@dataclass(frozen=True)
+class Status:
+    """Doubles as the heartbeat, and holds what a new process needs to carry on."""
+
+    confirmed: bool = False
+    tracking: bool = False  # confirmed, or recording usable pictures
+    recording: bool = False
+    muted: bool = False
+    route_id: str | None = None
+    standing: tuple[Command | Fault, ...] = ()  # choices and faults that still hold
+    playing_since_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    status: Status
+    said: tuple[Utterance, ...] = ()
+
+
+@dataclass(frozen=True)
+class Loading:
+    """A route is being finished, or routes read: there is no heartbeat until the next Report."""
+
+
+@dataclass(frozen=True)
+class Library:
+    routes: tuple[Route, ...] = ()
+    files: dict[str, Path] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class NameWanted:
+    mark_id: int | None
+
+
+@dataclass(frozen=True)
+class Recorded:
+    route_id: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    error: str | None = None  # None at the end of a recording that stood in for the camera
