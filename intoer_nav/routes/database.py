@@ -1,5 +1,7 @@
 """The SQLite file under a route: its schema, and opening one that may come from a stranger."""
 
+import fcntl
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -42,6 +44,20 @@ def connect(path: Path) -> sqlite3.Connection:
         "PRAGMA secure_delete = ON; PRAGMA cache_size = -256;"
     )
     return database
+
+
+def locked(path: Path) -> int:
+    """A descriptor that keeps other writers out until it is closed."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError as error:
+        raise RouteError(f"{path} cannot be opened: {error.strerror}.") from error
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise RouteError(f"{path} is being changed by another program.") from None
+    return descriptor
 
 
 def check(database: sqlite3.Connection, path: Path) -> None:

@@ -13,6 +13,7 @@ from intoer_nav.routes.route import Keyframes, Route
 MAX_KEYFRAMES = 200_000
 MAX_MARKS = 10_000
 MAX_TEXT_CHARACTERS = 500
+LARGEST_NUMBER = 2**40
 RECORDING = 0  # the appearance that the route was first recorded in
 
 
@@ -54,8 +55,8 @@ class RouteReader:
                 has_clip=bool(has_clip),
                 return_id=_text(return_id),
                 finished=bool(finished),
-                last_frame=int(last_frame),
-                duration_s=float(duration_s),
+                last_frame=int(_counted(last_frame)),
+                duration_s=_counted(duration_s),
                 keyframes=self.keyframes(),
                 marks=self.marks(),
             )
@@ -71,7 +72,7 @@ class RouteReader:
             table = np.array(rows, float).reshape(-1, 5)
             ids, frame, time_s, segment, distance_m = table.T
             in_order = appearance != RECORDING or (np.diff(frame) > 0).all()
-            if not ((np.abs(table) < 2**48).all() and in_order):
+            if not ((np.abs(table) < LARGEST_NUMBER).all() and (frame >= 0).all() and in_order):
                 raise ValueError("its keyframes are out of range or out of order")
         distance_m[segment < 0] = np.nan
         return Keyframes(
@@ -84,7 +85,11 @@ class RouteReader:
             MAX_KEYFRAMES, "keyframes", "SELECT id, pose FROM keyframes WHERE length(pose) = 128"
         )
         with explained(self.path):
-            return {keyframe: finite(pose, "<f8").reshape(4, 4) for keyframe, pose in rows}
+            poses = finite(b"".join(pose for _, pose in rows), "<f8").reshape(-1, 4, 4)
+            in_range = (np.abs(poses) < LARGEST_NUMBER).all()
+            if not (in_range and np.allclose(np.linalg.det(poses), 1, atol=0.1)):
+                raise ValueError("a keyframe's pose is impossible")
+        return {keyframe: pose for (keyframe, _), pose in zip(rows, poses)}
 
     def appearances(self) -> dict[int, tuple[str, bool]]:
         """The further recordings by id: the name of each, and whether walks are matched to it."""
@@ -102,13 +107,13 @@ class RouteReader:
         with explained(self.path):
             return tuple(
                 Mark(
-                    int(frame),
+                    int(_counted(frame)),
                     _text(name),
                     None if turn is None else Turn(turn),
                     None if hazard is None else Hazard(hazard),
                     _text(note),
-                    None if end is None else int(end),
-                    None if turn_deg is None else float(np.clip(float(turn_deg), -360, 360)),
+                    None if end is None else int(_counted(end)),
+                    None if turn_deg is None else _angle(turn_deg),
                     bool(has_clip),
                     mark_id,
                 )
@@ -150,6 +155,16 @@ def finite(data: bytes, dtype: str) -> np.ndarray:
     if not np.isfinite(values).all():
         raise ValueError("it holds a value that is not a number")
     return values
+
+
+def _counted(value: float) -> float:
+    if not 0 <= value < LARGEST_NUMBER:
+        raise ValueError("a frame or a time is out of range")
+    return float(value)
+
+
+def _angle(degrees: float) -> float:
+    return float(min(360, max(-360, degrees)))
 
 
 def _text(value: object) -> str | None:

@@ -8,6 +8,7 @@ import numpy as np
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.neighbours import neighbours
 from intoer_nav.routes.planned_marks import clock
+from intoer_nav.routes.replacing import replaced_by
 from intoer_nav.routes.route import Route
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def overview(route: Route, path: Path) -> list[str]:
         lines.append(_way_back(route.return_id, path))
     if not route.finished:
         lines.append("The recording was cut short, so the route ends before the walk did.")
+        lines += [f"The route it replaced is kept as {old.name}." for old in replaced_by(path)]
     return lines
 
 
@@ -57,12 +59,11 @@ def weakness_of(stretch: "WeakStretch") -> str:
 
 
 def where(route: Route, frame: int, end_frame: int | None = None) -> str:
-    frames = [frame] if end_frame in (None, frame) else [frame, end_frame]
+    frames = [frame] if end_frame is None or end_frame == frame else [frame, end_frame]
     times = [clock(time_s) for time_s in np.interp(frames, *timeline(route))]
     parts = [f"frame {' to '.join(map(str, frames))}", f"time {' to '.join(times)}"]
-    metres = [route.metres_between(0, one or 0) for one in frames] if len(route.keyframes) else []
-    if metres and None not in metres:
-        parts.append(f"{' to '.join(f'{along:.0f}' for along in metres)} m")
+    if route.length_m is not None and route.metres_between(0, frames[-1]) is not None:
+        parts.append(" to ".join(f"{route.metres_between(0, one):.0f}" for one in frames) + " m")
     return ", ".join(parts)
 
 

@@ -46,9 +46,16 @@ def load_view(reader: RouteReader, keyframe: int) -> View:
         return View(
             _decoded(image, "JPEG", cv2.IMREAD_COLOR),
             None if depth is None or camera is None else _unpacked_depth(depth),
-            None if camera is None else Intrinsics(*finite(camera, "<f8").tolist()),
+            None if camera is None else _intrinsics(camera),
             None if down is None else finite(down, "<f8").reshape(3),
         )
+
+
+def _intrinsics(data: bytes) -> Intrinsics:
+    values = finite(data, "<f8").reshape(4)
+    if not (values[:2].min() >= 1 and np.abs(values).max() < 1e6):
+        raise ValueError("a keyframe's lens is impossible")
+    return Intrinsics(*values.tolist())
 
 
 def _fitted(image: np.ndarray, long_side_px: int) -> tuple[int, int]:
@@ -74,7 +81,7 @@ def _unpacked_depth(data: bytes) -> np.ndarray:
 def _decoded(data: bytes, kind: str, mode: int) -> np.ndarray:
     try:
         size = Image.open(io.BytesIO(data), formats=[kind]).size
-    except (OSError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError("a keyframe's picture is unreadable") from error
     if max(size) > MAX_STORED_SIDE_PX:
         raise ValueError(f"a keyframe's picture is over {MAX_STORED_SIDE_PX} pixels a side")

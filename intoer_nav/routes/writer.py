@@ -1,6 +1,5 @@
 """Changing a route file. Every change is one transaction, and there is one writer at a time."""
 
-import fcntl
 import os
 import uuid
 from collections.abc import Iterator
@@ -11,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from intoer_nav.errors import RouteError
-from intoer_nav.routes.database import SCHEMA, connect, explained
+from intoer_nav.routes.database import SCHEMA, connect, explained, locked
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.reader import MAX_KEYFRAMES, MAX_MARKS, MAX_TEXT_CHARACTERS, RouteReader
+from intoer_nav.routes.replacing import put_back, set_aside
 from intoer_nav.routes.route import Placement
 
 
@@ -25,7 +25,7 @@ class RouteWriter(RouteReader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         try:
-            self._lock = _locked(path)
+            self._lock = locked(path)
         except RouteError:
             super().close()
             raise
@@ -132,31 +132,39 @@ class RouteWriter(RouteReader):
         )
 
 
-def _locked(path: Path) -> int:
-    descriptor = os.open(path, os.O_RDONLY)
+@contextmanager
+def new_route(path: Path, name: str | None = None, *, force: bool = False) -> Iterator[RouteWriter]:
+    """Starts an empty route that only its owner can read, and removes it if it gets no keyframe.
+
+    A route that `force` replaces is set aside until the new one is finished. It comes back if the
+    recording fails, and stays beside the new one if that is only cut short.
+    """
+    old = set_aside(path) if force and path.is_file() else None
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise RouteError(f"{path} is being changed by another program.") from None
-    return descriptor
+        with _created(path) as writer:
+            writer.rename(name or path.stem.encode(errors="replace").decode())
+            yield writer
+            finished = writer.route().finished
+    except BaseException:
+        if old:
+            put_back(old, path)
+        raise
+    if old and not path.exists():
+        put_back(old, path)
+    elif old and finished:
+        old.unlink()
 
 
 @contextmanager
-def new_route(path: Path, name: str | None = None, *, force: bool = False) -> Iterator[RouteWriter]:
-    """Starts an empty route that only its owner can read.
-
-    A route that `force` replaces is set aside until the new one is finished. It comes back if the
-    new one gets no keyframe, and stays beside it if the recording is cut short.
-    """
-    replaced = _set_aside(path) if force and path.is_file() else None
+def _created(path: Path) -> Iterator[RouteWriter]:
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
-        raise RouteError(f"{path} already exists. Use --force to replace it.") from None
+        advice = "Use --force to replace it" if path.is_file() else "Give the route another name"
+        raise RouteError(f"{path} already exists. {advice}.") from None
     except OSError as error:
         raise RouteError(f"Cannot create {path}: {error.strerror}.") from error
-    empty, finished = True, False
+    worth_keeping = False
     try:
         with explained(path), closing(connect(path)) as database, database:
             database.executescript(f"BEGIN; {SCHEMA}")
@@ -164,35 +172,15 @@ def new_route(path: Path, name: str | None = None, *, force: bool = False) -> It
                 "INSERT INTO route VALUES (?, '', NULL, NULL, 0, 0, 0)", (uuid.uuid4().hex,)
             )
         with RouteWriter(path) as writer:
-            writer.rename(name or path.stem)
-            empty = False
             try:
                 yield writer
             finally:
+                worth_keeping = True  # if even this look fails
                 with suppress(RouteError):
-                    route = writer.route()
-                    empty, finished = not len(route.keyframes), route.finished
+                    worth_keeping = bool(writer.rows("SELECT 1 FROM keyframes LIMIT 1"))
     except Abandoned:
-        empty = True
+        worth_keeping = False
         raise
     finally:
-        if empty:
+        if not worth_keeping:
             path.unlink(missing_ok=True)
-        if replaced and empty:
-            replaced.rename(path)
-        elif replaced and finished:
-            replaced.unlink()
-
-
-def _set_aside(path: Path) -> Path:
-    with suppress(RouteError):
-        RouteReader(path).close()  # rolls back a journal, which the new route must not inherit
-    aside = path.with_name(f"{path.name}.replaced-{uuid.uuid4().hex[:6]}")
-    try:
-        lock = _locked(path)
-        try:
-            return path.rename(aside)
-        finally:
-            os.close(lock)
-    except OSError as error:
-        raise RouteError(f"Cannot replace {path}: {error.strerror}.") from error
