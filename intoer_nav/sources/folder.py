@@ -21,7 +21,7 @@ class ImageFolder(Source):
         self._names = _in_order(_image_names(folder))
         self.description = str(folder)
         self.frame_count = len(self._names)
-        self.duration_s = self.frame_count / fps
+        self.duration_s = (self.frame_count - 1) / fps
 
     def __iter__(self) -> Iterator[Frame]:
         for index, name in enumerate(self._names):
@@ -36,7 +36,7 @@ def _image_names(folder: Path) -> list[str]:
     hint = ""
     with os.scandir(folder) as entries:
         for entry in entries:
-            suffix = "." + entry.name.rpartition(".")[2].lower()
+            suffix = entry.name[entry.name.rfind(".") :].lower()
             if entry.name.startswith("."):
                 continue
             # A dead link keeps its number, like any other frame that cannot be read.

@@ -12,11 +12,12 @@ from PIL import Image
 from intoer_nav.errors import UnreadableFrame
 
 FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF", "WEBP")
-SUFFIXES = {f".{end}" for end in "jpg jpeg jpe jfif png bmp ppm pgm pnm tif tiff webp".split()}  # noqa: SIM905
+SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".ppm", ".pgm", ".tif", ".tiff", ".webp")
 MAX_PIXELS = 120_000_000
 MAX_FILE_BYTES = 400_000_000
 MIN_SIDE_PX = 16
 ENOUGH_PIXELS = 300 * 300
+WHITE_LEVELS = tuple(2**bits - 1 for bits in (8, 10, 12, 14, 16))
 REDUCED_MODES = {
     8: cv2.IMREAD_REDUCED_COLOR_8,
     4: cv2.IMREAD_REDUCED_COLOR_4,
@@ -68,8 +69,12 @@ class ImageFile:
         image = self.decoded(cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
         if image.dtype == np.uint8:
             return image
+        if image.dtype != np.uint16:
+            raise UnreadableFrame(f"{self.path} is neither an 8-bit nor a 16-bit picture.")
         # Cameras put 10 or 12 bits in a 16-bit file, which would be black if taken for 16.
-        return cv2.convertScaleAbs(image, alpha=255 / max(float(image.max()), 1))
+        brightest = image.max()
+        white = next((level for level in WHITE_LEVELS if brightest <= level), WHITE_LEVELS[-1])
+        return cv2.convertScaleAbs(image, alpha=255 / white)
 
     def decoded(self, mode: int) -> np.ndarray:
         try:

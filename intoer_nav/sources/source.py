@@ -14,8 +14,8 @@ class Source(ABC):
 
     description: str  # for people: the file, or the camera and its mode
     live: bool = False  # a camera, whose frames cannot be had again
-    frame_count: int | None = None  # a video's is its header's claim, and may be a little out
-    duration_s: float | None = None
+    frame_count: int | None = None  # where known; a trimmed video may play fewer
+    duration_s: float | None = None  # the time of the last of them
 
     @abstractmethod
     def __iter__(self) -> Iterator[Frame]:

@@ -23,22 +23,20 @@ MISSING_WORTH_A_WARNING_S = 1.0
 
 class Video(Source):
     def __init__(self, path: Path) -> None:
-        os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"format_whitelist;{CONTAINERS}"
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         self.description = str(path)
-        self._capture = capture = cv2.VideoCapture(
-            os.fsencode(path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
-        )
-        if not capture.isOpened():
-            raise SourceError(f"{path} is not a video that can be read, or it is cut short.")
+        self._capture = capture = _opened(path, cv2.CAP_PROP_N_THREADS, 1)
         size = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
         if problem := size_problem(path, *(int(capture.get(side)) for side in size)):
             raise SourceError(problem)
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        count, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
+        fps = capture.get(cv2.CAP_PROP_FPS)
         self._usual_gap_s = 1 / fps if fps > 0 else 1 / 30
-        if count > 0:
-            self.frame_count, self.duration_s = int(count), count * self._usual_gap_s
+        self.frame_count, latest_s = _extent(path)
+        self.duration_s = latest_s or self.frame_count * self._usual_gap_s
+        promised = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        missing_s = promised * self._usual_gap_s - self.duration_s
+        if self.frame_count < promised and missing_s > MISSING_WORTH_A_WARNING_S:
+            log.warning("%s is cut short: it ends %.0f seconds early.", path, missing_s)
 
     def __iter__(self) -> Iterator[Frame]:
         index, time_s = 0, -self._usual_gap_s
@@ -52,9 +50,6 @@ class Video(Source):
             index += 1
         if not index:
             raise SourceError(f"{self.description} holds no frame that can be read.")
-        missing_s = (self.duration_s or 0) - time_s
-        if index < (self.frame_count or 0) - 1 and missing_s > MISSING_WORTH_A_WARNING_S:
-            log.warning("%s is cut short: it ends %.0f seconds early.", self.description, missing_s)
 
     def close(self) -> None:
         self._capture.release()
@@ -71,3 +66,21 @@ class Video(Source):
 
     def _damaged(self, index: int) -> View:
         raise UnreadableFrame(f"Frame {index} of {self.description} is damaged.")
+
+
+def _opened(path: Path, *settings: int) -> cv2.VideoCapture:
+    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = f"format_whitelist;{CONTAINERS}"
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    capture = cv2.VideoCapture(os.fsencode(path.absolute()), cv2.CAP_FFMPEG, settings)
+    if not capture.isOpened():
+        raise SourceError(f"{path} is not a video that can be read, or it is cut short.")
+    return capture
+
+
+def _extent(path: Path) -> tuple[int, float]:
+    """The frames and the latest time, from undecoded packets. At a varying rate, headers err."""
+    packets, count, latest_ms = _opened(path, cv2.CAP_PROP_FORMAT, -1), 0, 0.0
+    while packets.grab():
+        count, latest_ms = count + 1, max(latest_ms, packets.get(cv2.CAP_PROP_POS_MSEC))
+    packets.release()
+    return count, latest_ms / 1000
