@@ -33,7 +33,9 @@ HazardOption = Annotated[Text, Option(metavar="KIND", help=f"One of: {', '.join(
 NoteOption = Annotated[Text, Option(metavar="TEXT", help='Such as "rail on the right".')]
 EndFrameOption = Annotated[Text, Option(metavar="N", help="The frame where the hazard ends.")]
 EndTimeOption = Annotated[Text, Option(metavar="M:SS", help="The time when the hazard ends.")]
-ClearOption = Annotated[list[Part] | None, Option(help="Take this part off. May be repeated.")]
+ClearOption = Annotated[
+    list[Part] | None, Option(metavar="PART", help=f"Take off one of: {', '.join(Part)}.")
+]
 
 
 def fields(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
 from intoer_nav.cli import place_options as given
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from intoer_nav.routes.route import Route
     from intoer_nav.routes.writer import RouteWriter
 
+STILL_HEARD = "The recorded voice is still what is heard. To hear the typed name, use {}."
 NAMES_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True}
 
 
@@ -102,7 +103,7 @@ def change(
             raise UserError("Say what to change, such as --name or --turn.")
         changed = _save(writer, recorded, "Changed", mark, replace(mark, **fields))
     if changed.has_clip and changed.name != mark.name:
-        show("The recording is still what is heard. To hear the typed name, use --clear voice.")
+        show(STILL_HEARD.format("places change with --clear voice"))
 
 
 @places.command(context_settings=NAMES_MAY_START_WITH_A_DASH)
@@ -128,7 +129,7 @@ def link(
     route: RouteArgument,
     way_back: Annotated[Path, Argument(readable=False, help="The route that leads back.")],
 ) -> None:
-    """Link the route that leads back, for the wearer to take on arrival."""
+    """Link the route that leads back."""
     from intoer_nav.routes.reader import read_route
 
     back = read_route(way_back)
@@ -149,15 +150,19 @@ def unlink(route: RouteArgument) -> None:
 
 @places.command(context_settings=NAMES_MAY_START_WITH_A_DASH)
 def rename_route(
-    route: RouteArgument, name: Annotated[str, Argument(help="Its new name.")]
+    route: RouteArgument,
+    name: Annotated[str, Argument(help="Its new name.")],
+    clear_voice: Annotated[bool, Option("--clear-voice", help="Drop its spoken name.")] = False,
 ) -> None:
     """Give the route itself another name."""
     new_name = given.required_name(name)
     with _editing(route) as (writer, recorded):
         writer.rename(new_name)
+        if clear_voice:
+            writer.set_clip(None, None)
     show(f"{recorded.name} is now called {new_name}.")
-    if recorded.has_clip:
-        show("Its recorded name is still what is heard.")
+    if recorded.has_clip and not clear_voice:
+        show(STILL_HEARD.format("--clear-voice"))
 
 
 @contextmanager

@@ -27,7 +27,8 @@ def record(
         typer.Option(metavar="FILE", readable=False, help="A YAML list of places along the walk."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option(help="What the route is called. Default: the file's name.")
+        str | None,
+        typer.Option(metavar="TEXT", help="What the route is called. Default: the file's name."),
     ] = None,
     fps: FpsOption = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing route.")] = False,

@@ -45,6 +45,8 @@ def save_edited(writer: RouteWriter, before: Mark, after: Mark) -> Mark:
         after = replace(after, turn_deg=None)  # it was measured for the turn as it stood
     if before.hazard and not after.hazard:
         after = replace(after, end_frame=None)
+    if before.id and not _says_something(after):
+        raise UserError(f"That would leave nothing. Use places remove with --number {before.id}.")
     check_mark(after)
     with writer.transaction():
         if before.has_clip and not after.has_clip:
@@ -53,9 +55,13 @@ def save_edited(writer: RouteWriter, before: Mark, after: Mark) -> Mark:
 
 
 def check_mark(mark: Mark) -> None:
-    if not (mark.name or mark.turn or mark.hazard or mark.note):
+    if not _says_something(mark):
         raise UserError("A place needs a name, a turn, a hazard or a note.")
     if mark.end_frame is not None and not mark.hazard:
         raise UserError("Only a hazard can have an end.")
     if mark.end_frame is not None and mark.end_frame < mark.frame:
         raise UserError("The hazard would end before it starts.")
+
+
+def _says_something(mark: Mark) -> bool:
+    return bool(mark.name or mark.turn or mark.hazard or mark.note)

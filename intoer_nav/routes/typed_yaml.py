@@ -1,5 +1,6 @@
 """Reading YAML that people typed. Every value stays the text it was typed as: 11.10, No, 1:05."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ MAX_BYTES = 2_000_000
 MAX_NESTING = 16
 MAX_VALUES = 200_000  # counting what aliases repeat
 LAYOUT = "Write 'key: value' with a plain space, indent with spaces, and close each bracket."
+FREE_TEXT_KEYS = ("name", "note")
 QUOTE_IT = "Put text with special characters in quotes"
 
 
@@ -31,7 +33,7 @@ def read_yaml(path: Path) -> Any:
     if len(data) > MAX_BYTES:
         raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
     try:
-        return _Builder(yaml.parse(data, yaml.CBaseLoader)).document()
+        return _Builder(data).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = "" if type(error) is yaml.MarkedYAMLError else f" {LAYOUT} {QUOTE_IT}."
@@ -43,8 +45,9 @@ def read_yaml(path: Path) -> Any:
 class _Builder:
     """Builds from the parser's events, so that a limit stops the work as soon as it is passed."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
-        self._events = events
+    def __init__(self, data: bytes) -> None:
+        self._events: Iterator[Any] = yaml.parse(data, yaml.CBaseLoader)
+        self._lines = dict(enumerate(data.decode("utf-8-sig", "replace").splitlines()))
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
 
@@ -89,8 +92,18 @@ class _Builder:
                 raise _refusal(event, f"a key is missing or is not plain text. {QUOTE_IT}")
             if key in entries:
                 raise _refusal(event, f"{key!r} is given twice")
-            entries[key] = self._node(next(self._events), depth)
+            value = next(self._events)
+            if key.casefold() in FREE_TEXT_KEYS and self._loses_words(value):
+                raise _refusal(value, f"& or # would cut this {key} short. {QUOTE_IT}")
+            entries[key] = self._node(value, depth)
         return entries
+
+    def _loses_words(self, event: Any) -> bool:
+        """YAML reads `&Co shop` as "shop", and `Room #12` as "Room"."""
+        if not isinstance(event, yaml.ScalarEvent) or event.style:
+            return False
+        after = self._lines.get(event.end_mark.line, "")[event.end_mark.column :]
+        return bool(event.anchor or re.match(r" #\d", after))
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):

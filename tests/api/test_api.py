@@ -1,0 +1,51 @@
+import json
+from threading import Event
+
+import pytest
+
+import intoer_nav
+from intoer_nav.routes.reader import read_route
+from tests.support.commands import output_of, short_walk, write_images
+
+
+@pytest.fixture
+def places(tmp_path):
+    (tmp_path / "places.yaml").write_text("- {frame: 7, name: door}")
+    return tmp_path / "places.yaml"
+
+
+def test_localise_gives_the_rows_that_replay_writes(tmp_path, places):
+    walk, route, log = write_images(tmp_path / "walk"), tmp_path / "a.route", tmp_path / "a.jsonl"
+    recording = intoer_nav.record(str(route), str(walk), places=str(places))
+    rows = list(intoer_nav.localise(str(walk), str(route)))
+    output_of("replay", walk, "--map", route, "--jsonl", log)
+    assert recording.route.name == "a"
+    assert rows == [json.loads(line) for line in log.read_text().splitlines()]
+    assert [s["place"] for row in rows for s in row["said"] if s["kind"] == "at_place"] == ["door"]
+
+
+def test_a_live_recording_commits_places_as_it_goes_and_is_finished_by_stopping(tmp_path, places):
+    route, stop = tmp_path / "a.route", Event()
+
+    def camera():
+        for frame in short_walk():
+            assert len(read_route(route).marks) == (frame.index > 7)
+            if frame.index == 10:
+                stop.set()
+            yield intoer_nav.Frame(frame.index, 5000 + frame.time_s, frame.load)
+
+    recorded = intoer_nav.record(route, camera(), places=places, stop=stop).route
+    assert recorded.finished and recorded.last_frame == 10
+    assert recorded.duration_s == pytest.approx(2)
+
+
+def test_faults_are_user_errors(tmp_path):
+    with pytest.raises(intoer_nav.UserError, match="no frames"):
+        intoer_nav.record(tmp_path / "a.route", [])
+    with pytest.raises(intoer_nav.UserError, match="no route file"):
+        next(intoer_nav.localise(short_walk(), tmp_path / "a.route"))
+
+
+def test_everything_exported_exists():
+    assert all(callable(getattr(intoer_nav, name)) for name in intoer_nav.__all__)
+    assert not hasattr(intoer_nav, "nothing")
