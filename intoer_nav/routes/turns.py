@@ -9,6 +9,7 @@ from intoer_nav.routes.marks import Turn
 STEP_M = 0.1
 REACH_M = 2.5  # a bend is the angle between the chords this far back and ahead
 ARM_M = 8.0  # a turn is measured over this much path on each side, or up to the next
+ROUNDING_M = 1.0  # of each arm belongs to the curve, and says nothing of its direction
 FAINTEST_BEND_DEG = 18.0
 LEAST_TURN_DEG, SLIGHT_UNDER_DEG, AROUND_OVER_DEG = 30.0, 55.0, 150.0
 SIDESTEP_M = 1.1  # going round an obstacle by no more than this is not turning
@@ -50,27 +51,32 @@ def find_corners(xy: np.ndarray, frames: np.ndarray) -> list[Corner]:
 def _bends(path: np.ndarray) -> list[int]:
     reach, steps = round(REACH_M / STEP_M), np.arange(len(path))
     behind, ahead = (path[(steps + shift).clip(0, len(path) - 1)] for shift in (-reach, reach))
-    bend_deg = _turn_deg(behind, path, ahead)
+    bend_deg = _turn_deg(path - behind, ahead - path)
     free, bends = np.abs(bend_deg) > FAINTEST_BEND_DEG, []
-    for step in np.argsort(-np.abs(bend_deg)).tolist():
+    # Both chords are longest at the apex, which singles it out in a turn right round.
+    sharpness = free * np.abs(bend_deg * (path - behind) * (ahead - path))
+    for step in np.argsort(-sharpness)[: free.sum()].tolist():
         if free[step]:
             bends.append(step)
-            apart = np.abs(steps - step)
+            near = slice(max(0, step - reach), step + reach + 1)
             # In a turn right round, rounding alone decides the side.
-            same = (bend_deg * bend_deg[step] > 0) | (abs(bend_deg[step]) > AROUND_OVER_DEG)
-            free &= ~(same & (apart <= reach))
+            around = abs(bend_deg[step]) > AROUND_OVER_DEG
+            free[near] &= (bend_deg[near] * bend_deg[step] < 0) & ~around
     return sorted(bends)
 
 
 def _measured(path: np.ndarray, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each corner's angle, and how far it lies from the short cut between its neighbours."""
-    arm = round(ARM_M / STEP_M)
-    behind = path[np.maximum(corners - arm, np.append(0, corners[:-1]))]
-    ahead = path[np.minimum(corners + arm, np.append(corners[1:], len(path) - 1))]
-    cut, corner = ahead - behind + 1e-9, path[corners]
+    arm, rounding = round(ARM_M / STEP_M), round(ROUNDING_M / STEP_M)
+    back = np.minimum(arm, np.diff(corners, prepend=0))
+    on = np.minimum(arm, np.diff(corners, append=len(path) - 1))
+    behind, corner, ahead = path[corners - back], path[corners], path[corners + on]
+    coming = path[corners - np.minimum(rounding, back // 3)] - behind
+    going = ahead - path[corners + np.minimum(rounding, on // 3)]
+    cut = ahead - behind + 1e-9
     nearest = behind + cut * ((corner - behind) / cut).real.clip(0, 1)
-    return _turn_deg(behind, corner, ahead), np.abs(corner - nearest)
+    return _turn_deg(coming, going), np.abs(corner - nearest)
 
 
-def _turn_deg(behind: np.ndarray, here: np.ndarray, ahead: np.ndarray) -> np.ndarray:
-    return np.angle((here - behind) * (ahead - here).conj(), deg=True)
+def _turn_deg(coming: np.ndarray, going: np.ndarray) -> np.ndarray:
+    return np.angle(coming * going.conj(), deg=True)

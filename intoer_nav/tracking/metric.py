@@ -1,4 +1,4 @@
-"""The position in metres, added to another tracker's. It never changes that tracker's state."""
+"""The position in metres, added to another tracker's. It may doubt that one, but never raises it."""
 
 from dataclasses import dataclass, replace
 
@@ -16,6 +16,7 @@ from intoer_nav.vision.pose import difference
 
 SURE_M = 0.12  # a fix this good needs no odometry beside it
 LIMIT_M = 3.0  # of uncertainty
+TRUSTED_M = 1.0  # a reckoning this sure outweighs a match that gave no pose
 AGREES_WITHIN_M = 6.0  # with the inner tracker, which knows only the keyframe
 DOUBTED_FIXES = 2  # in a row, before one that contradicts the reckoning is believed
 
@@ -50,7 +51,7 @@ class MetricTracker:
 
     def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
         trail, seen = self._trail, Anchor(frame.view, camera)
-        guess = trail and trail.reckoning.coasted(frame.time_s).world_t_camera
+        guess = trail.reckoning.coasted(frame.time_s).world_t_camera if trail else None
         fix = self._fixer.fix(frame.view, camera, position.support, guess)
         continues = trail and (fix is None or fix.stretch is trail.stretch)
         if trail and continues and self._advance(trail, seen, frame.time_s, fix):
@@ -73,18 +74,27 @@ class MetricTracker:
                 return trail.doubted < DOUBTED_FIXES
             blend = trail.reckoning.corrected(fix.world_t_camera, fix.uncertainty_m)
             trail.reckoning = last.moved_to(time_s, blend.world_t_camera, blend.uncertainty_m)
-        trail.near_m, trail.doubted = fix.near_m, 0
+        if abs(fix.near_m - trail.near_m) > AGREES_WITHIN_M:  # another pass by the same spot
+            trail.near_m = fix.near_m
+        trail.doubted = 0
         return True
 
     def _measured(self, position: Position) -> Position:
-        if trail := self._trail:
+        trail = self._trail
+        if trail and position.state is not State.LOST and position.route is trail.stretch.route:
             now = trail.reckoning.coasted(position.time_s)
             metric = trail.stretch.locate(now.world_t_camera, trail.near_m, now.uncertainty_m)
             if metric and metric.uncertainty_m < LIMIT_M:
+                trail.near_m = metric.distance_m
                 map_frame = trail.stretch.frame_at(metric.distance_m)
-                if _allows(position, trail.stretch, map_frame):
-                    trail.near_m = metric.distance_m
-                    return replace(position, map_frame=map_frame, metric=metric)
+                measured = replace(position, map_frame=map_frame, metric=metric)
+                if position.doubt is Doubt.COASTING or _agree(position, measured):
+                    return measured
+                if metric.uncertainty_m < TRUSTED_M and position.state is State.CONFIRMED:
+                    # Distant scenery matches from far away; the ground covered says otherwise.
+                    return replace(
+                        measured, state=State.UNCERTAIN, doubt=Doubt.COASTING, support=()
+                    )
         self._trail = None
         return position
 
@@ -94,10 +104,10 @@ def _fits(reckoning: Reckoning, fix: Fix) -> bool:
     return apart_m < 0.2 + 3 * (reckoning.uncertainty_m + fix.uncertainty_m)
 
 
-def _allows(position: Position, stretch: Stretch, map_frame: float) -> bool:
-    if position.state is State.LOST or position.route is not stretch.route:
+def _agree(position: Position, other: Position) -> bool:
+    if position.route is None or position.map_frame is None or other.map_frame is None:
         return False
-    if position.doubt is Doubt.COASTING or position.map_frame is None:
-        return True
-    apart_s = stretch.route.walking_s(position.map_frame) - stretch.route.walking_s(map_frame)
+    apart_s = position.route.walking_s(position.map_frame) - position.route.walking_s(
+        other.map_frame
+    )
     return abs(apart_s) * WALKING_PACE_M_S < AGREES_WITHIN_M

@@ -21,6 +21,7 @@ NEIGHBOURS = (1, -1, 2, -2)
 NOISE_PX, NEIGHBOUR_NOISE_PX = 1.0, 1.3  # in working pixels
 FARTHEST_M = 10.0  # from the keyframe
 WORST_SD_M = 0.25
+LEAST_SHARE = 0.4  # of the verified matches
 # The fit takes the keyframes' poses as exact and its points' errors as independent.
 SD_FACTOR, LEAST_SD_M = 2.0, 0.03
 
@@ -69,7 +70,8 @@ class Fixer:
         fit = solve_pose(landmarks, seen, NOISE_PX * pixel, start)
         if fit is None or not fit.has_scale or fit.sd_m > WORST_SD_M:
             return None
-        if difference(best.world_t_camera, fit.world_t_camera)[0] > FARTHEST_M:
+        apart_m = difference(best.world_t_camera, fit.world_t_camera)[0]
+        if apart_m > FARTHEST_M or len(fit.inliers) < LEAST_SHARE * len(seen):
             return None
         uncertainty_m = LEAST_SD_M + SD_FACTOR * fit.sd_m
         return Fix(best.stretch, best.distance_m, fit.world_t_camera, uncertainty_m)

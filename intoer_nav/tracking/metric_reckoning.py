@@ -39,6 +39,7 @@ class Reckoning:
         if not fit.has_scale:
             pose[:3, 3] = coasted.world_t_camera[:3, 3]
             return replace(coasted, world_t_camera=pose)
+        frame.inherit(fit)
         growth_m = SEEN_M + SEEN_SHARE * float(np.linalg.norm(fit.world_t_camera[:3, 3]))
         return self.moved_to(time_s, pose, self.uncertainty_m + growth_m)
 

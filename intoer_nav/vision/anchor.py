@@ -1,5 +1,6 @@
 """One frame's corners, and finding another frame's pose from where they have gone."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -19,6 +20,8 @@ FLOW_NOISE_PX, MATCH_NOISE_PX = 0.6, 1.3
 RETURN_WITHIN_PX = 1.0
 SURE_SHARE, LEAST_SHARE = 0.35, 0.15  # of the anchor's corners
 WORST_SD_M = 0.06
+SAME_CORNER_PX = 6.0
+HANDOVER_SD = 0.03  # of a point's nearness
 
 
 class Anchor:
@@ -26,6 +29,7 @@ class Anchor:
 
     def __init__(self, view: View, intrinsics: Intrinsics) -> None:
         self._view, self._intrinsics = view, intrinsics
+        self._located: Fit | None = None
 
     @cached_property
     def _grey(self) -> np.ndarray:
@@ -38,9 +42,38 @@ class Anchor:
         return Intrinsics(wide.fx, tall.fy, wide.cx, tall.cy)
 
     @cached_property
-    def landmarks(self) -> Landmarks:
-        """In the anchor's own camera axes."""
+    def sensed(self) -> Landmarks:
+        """The corners with the depth camera's depths, in the anchor's own camera axes."""
         return self._landmarks_at(_spread_corners(self._grey))
+
+    @cached_property
+    def landmarks(self) -> Landmarks:
+        """The corners, with depths for far ones too where their parallax so far has given any."""
+        own, fit = self.sensed, self._located
+        if fit is None or not fit.has_scale or not len(own):
+            return own
+        noise = FLOW_NOISE_PX / self._camera.fx
+        tracks = fit.inliers.triangulated(
+            np.arange(len(fit.seen)), fit.seen, noise, fit.world_t_camera
+        )
+        nearness = tracks.project(np.linalg.inv(fit.world_t_camera), tracks.nearness)[2]
+        sd = np.hypot(
+            tracks.nearness_sd * (nearness / tracks.nearness) ** 2, HANDOVER_SD * nearness
+        )
+        apart_px = np.abs((own.rays[:, :2] @ (1, 1j))[:, None] - fit.seen) * self._camera.fx
+        track = apart_px.argmin(axis=1)
+        heir = (
+            (apart_px.min(axis=1) < SAME_CORNER_PX) & ~own.measured & (sd[track] < own.nearness_sd)
+        )
+        return replace(
+            own,
+            nearness=np.where(heir, nearness[track], own.nearness),
+            nearness_sd=np.where(heir, sd[track], own.nearness_sd),
+        )
+
+    def inherit(self, located: Fit) -> None:
+        """Takes over what an earlier anchor knew. Call it before using this one."""
+        self._located = located
 
     def locate(
         self, other: "Anchor", guess: np.ndarray, within_m: float, *, to_scale: bool = True
@@ -51,7 +84,7 @@ class Anchor:
             if fit is None or (to_scale and (not fit.has_scale or fit.sd_m > WORST_SD_M)):
                 return 0.0
             possible = difference(guess, fit.world_t_camera)[0] < within_m
-            return possible * fit.inliers.sum() / max(len(self.landmarks), MIN_INLIERS)
+            return possible * len(fit.inliers) / max(len(self.landmarks), MIN_INLIERS)
 
         fits = [self._follow(other, guess)]
         if share(fits[0]) < SURE_SHARE and (rough := self._match(other, guess)):

@@ -22,10 +22,14 @@ MAX_STEPS = 8
 @dataclass(frozen=True, eq=False)
 class Fit:
     world_t_camera: np.ndarray
-    inliers: np.ndarray  # a mask of the landmarks
-    measured: int  # inliers with depth
+    inliers: Landmarks
+    seen: np.ndarray  # the inliers' directions
     score: float  # inliers, each counting for less the worse it fits
     sd_m: float  # of the position
+
+    @property
+    def measured(self) -> int:
+        return int(self.inliers.measured.sum())
 
     @property
     def has_scale(self) -> bool:
@@ -42,7 +46,7 @@ def solve_pose(
         enough = max(MIN_MEASURED, CLEAR_MAJORITY * landmarks.measured.sum())
         for camera_t_world in _hypotheses(landmarks, seen, noise, guess):
             fit = _refined(landmarks, seen, noise, camera_t_world)
-            if fit.inliers.sum() >= MIN_INLIERS and (best is None or fit.score > best.score):
+            if len(fit.inliers) >= MIN_INLIERS and (best is None or fit.score > best.score):
                 best = fit
             if best and best.measured >= enough:
                 break
@@ -126,8 +130,8 @@ def _refined(
     inliers = squared_sds < INLIER_SDS**2
     return Fit(
         np.linalg.inv(camera_t_world),
-        inliers,
-        int((inliers & landmarks.measured).sum()),
+        landmarks[inliers],
+        seen[inliers],
         float(np.maximum(1 - squared_sds / INLIER_SDS**2, 0).sum()),
         float(np.sqrt(np.trace(covariance[3:, 3:]))),
     )

@@ -21,7 +21,13 @@ class Crowd:
         self._aside_xy = rng.uniform(-1.2, 1.2, (count, 2))
         self._people = [
             [
-                Surface(*np.zeros((3, 3)), Material.CLOTH, FIRST_NUMBER + 4 * person + part)
+                Surface(
+                    np.zeros(3),
+                    np.zeros(3),
+                    np.zeros(3),
+                    Material.CLOTH,
+                    FIRST_NUMBER + 4 * person + part,
+                )
                 for part in range(4)
             ]
             for person in range(count)
