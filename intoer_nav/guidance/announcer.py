@@ -11,7 +11,8 @@ from intoer_nav.guidance.notices import Notices
 from intoer_nav.guidance.places import Arrival, Places
 from intoer_nav.guidance.progress import Progress
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.guidance.straying import Steering, Straying
+from intoer_nav.guidance.steering import Steering
+from intoer_nav.guidance.straying import Straying
 from intoer_nav.guidance.turns import Turns
 from intoer_nav.guidance.wording import Wording
 from intoer_nav.routes.route import Route
@@ -28,11 +29,11 @@ class Announcer:
         self.arrival = Arrival(words, progress, way_back)
         self._hazards = Hazards(words, progress)
         self.contact = Contact(words, progress, self._hazards)
-        self._turns = Turns(words, progress)
+        self._steering = Steering(words, progress) if settings.steering else None
+        self._turns = Turns(words, progress, self._steering)
         self._places = Places(words, progress, settings.verbosity)
         self._notices = Notices(words, progress, settings.verbosity)
         self._straying = Straying(words, progress)
-        self._steering = Steering(words, progress) if settings.steering else None
 
     def follow(self, position: Position, *, can_see: bool = True) -> list[Message]:
         self.fix = fix = self._fix(position)

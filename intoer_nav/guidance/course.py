@@ -22,6 +22,7 @@ class Reach(NamedTuple):
 
 
 HERE = Reach(0, 0)
+CORNER = Reach(2, 2)
 
 
 class Gap(NamedTuple):
@@ -90,6 +91,11 @@ class Fix:
     def gap_to_stretch(self, mark: Mark) -> Gap:
         """To the nearer end of a mark that lasts; nothing while on it."""
         return self.gap(min(max(self.frame, mark.frame), end_of(mark)))
+
+    @property
+    def at_corner(self) -> bool:
+        """Heading and offset swing here, whatever the walker does."""
+        return any(m.turn and self.gap(m.frame).within(CORNER, CORNER) for m in self.marks)
 
     @property
     def on_silent_stretch(self) -> bool:

@@ -9,6 +9,9 @@ JITTER_S = 3.0  # of walking: an estimate may step this far either way
 BRISK = 1.5  # times the recorded pace
 BROKEN_AFTER_S = 9.0  # without a confirmed position
 SETTLED_AFTER_S = 1.9
+RESPONSE_S = 2.9  # to hear a direction, act on it, and show the result over a stride
+DROPOUT_S = 1.9
+ASTRAY_M, FACING_BACK_DEG = 3.0, 135
 WAVER_S = 0.9  # a shorter doubt is not worth words
 TURNED_BACK = Reach(3, 6)
 TURNED_FORWARD = Reach(1, 2.5)
@@ -20,7 +23,8 @@ class Progress:
         self.previous: Fix | None = None  # confirmed, and walked on from; None after a jump
         self.resumed = False  # this fix ends a long spell without any
         self.backward = False
-        self._steady_since_s = math.inf
+        self.directed_s = -math.inf  # when the walker was last told to change direction
+        self._steady_since_s, self._measured_s = math.inf, -math.inf
         self._furthest_frame = 0.0  # in the direction of travel
 
     def follow(self, fix: Fix) -> None:
@@ -31,13 +35,23 @@ class Progress:
             if self.previous is None:
                 self.backward, self._furthest_frame = False, fix.frame
                 self._steady_since_s = fix.time_s
-        if fix.confirmed or fix.metric:
+        if fix.metric:
+            self._measured_s = fix.time_s
+        if _shows_direction(fix):
             self._follow_direction(fix)
 
     @property
     def settled(self) -> bool:
         """The last fix is no stray: the position has moved steadily for a while."""
         return self.last is not None and self.last.time_s - self._steady_since_s >= SETTLED_AFTER_S
+
+    def is_responding(self, fix: Fix) -> bool:
+        """A second direction given now would be added to the first, and overshoot."""
+        return fix.time_s - self.directed_s < RESPONSE_S
+
+    def is_coarse(self, fix: Fix) -> bool:
+        """Metres have dropped out for a moment, and a better fix is worth waiting for."""
+        return fix.metric is None and fix.time_s - self._measured_s < DROPOUT_S
 
     def just_crossed(self, frame: float) -> bool:
         previous, last = self.previous, self.last
@@ -89,6 +103,13 @@ def rearm_warnings(progress: Progress, fix: Fix, *latches: Latch) -> None:
             latch.clear()
         elif progress.settled:
             latch.rearm(fix)
+
+
+def _shows_direction(fix: Fix) -> bool:
+    """Far to the side of a bend, the distance along the route can fall as one walks on."""
+    if fix.metric is None:
+        return fix.confirmed
+    return abs(fix.metric.offset_m) < ASTRAY_M or abs(fix.metric.heading_deg) > FACING_BACK_DEG
 
 
 def _walkable(before: Fix, after: Fix) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from intoer_nav.guidance.course import Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
-from intoer_nav.guidance.progress import WAVER_S, Latch, Progress, rearm_warnings
+from intoer_nav.guidance.progress import FACING_BACK_DEG, WAVER_S, Latch, Progress, rearm_warnings
+from intoer_nav.guidance.steering import Steering
 from intoer_nav.guidance.wording import Wording, turn_deg
 from intoer_nav.routes.marks import Mark, Turn
 
@@ -12,29 +13,33 @@ CALL = Reach(0.7, 1.0)  # the words take the rest of the way
 # Past this the walker has turned already, and would turn twice.
 LATEST = Reach(1.0, 2.0)
 LATEST_ON_FIRST_SIGHT = Reach(0.3, 0.5)
+LATEST_INSIDE = Reach(5, 2.0)
 NEAR = Reach(0.7, 3.0)
 MISSED_WITHIN = Reach(6, 1.0)
 MISSED_OFFSET_M = 2.0
+MISSED_HEADING_DEG = 30
 MISSED_UNSEEN_S = 4.9
 WATCHED_S = 1.5  # in a longer gap between fixes the walker may have turned
 REARM = Reach(4, 7)
 
 
 class Turns:
-    def __init__(self, words: Wording, progress: Progress) -> None:
+    def __init__(self, words: Wording, progress: Progress, steering: Steering | None) -> None:
         self._words, self._progress = words, progress
+        self._word_call = steering.turn if steering else words.turn
         self._called, self._hinted, self._missed = Latch(REARM), Latch(REARM), Latch(Reach(7, 7))
+        self._before: Fix | None = None
+        self._last_call: Fix | None = None
 
     def confirmed(self, fix: Fix) -> Iterator[Message]:
+        if self._progress.is_coarse(fix):
+            return
         rearm_warnings(self._progress, fix, self._called, self._hinted, self._missed)
-        previous = self._progress.previous
-        watched = previous if previous and fix.time_s - previous.time_s < WATCHED_S else None
+        before, self._before = self._before, fix
         for mark in self._turns(fix):
-            approached = watched and watched.frame < mark.frame
-            latest = LATEST if approached else LATEST_ON_FIRST_SIGHT
-            if fix.gap(mark.frame).within(latest, CALL) and self._called.fire(fix, mark):
-                yield Message(Kind.TURN, self._words.sentence(self._words.turn(mark)), mark.name)
-            elif _went_straight_on(fix, mark):
+            if _is_due(fix, before, mark) and self._call(fix, mark):
+                yield Message(Kind.TURN, self._words.sentence(self._word_call(mark)), mark.name)
+            elif self._went_straight_on(fix, mark):
                 yield from self._missed_turn(fix, mark)
 
     def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
@@ -42,9 +47,9 @@ class Turns:
         for mark in self._turns(fix):
             gap = fix.gap(mark.frame)
             if gap.metres is not None:
-                if gap.within(LATEST_ON_FIRST_SIGHT, CALL) and self._called.fire(fix, mark):
+                if gap.within(LATEST_ON_FIRST_SIGHT, CALL) and self._call(fix, mark):
                     yield self._hedged(Kind.MAYBE_TURN, "hedged.turn_here", mark)
-                elif _went_straight_on(fix, mark):
+                elif self._went_straight_on(fix, mark):
                     yield from self._missed_turn(fix, mark)
             elif self._called.is_spent(fix, mark):
                 # Whoever took the turn would be seeing the route again by now.
@@ -67,21 +72,44 @@ class Turns:
 
     def _missed_turn(self, fix: Fix, mark: Mark) -> Iterator[Message]:
         if not fix.on_silent_stretch and self._missed.fire(fix, mark):
-            words = self._words
+            words, self._progress.directed_s = self._words, fix.time_s
             went = words.tell("hedged.route_went", side=words.side(turn_deg(mark)))
             missed = words.tell("hedged.missed_turn")
             phrase = missed if mark.turn is Turn.AROUND else words.joined(missed, went)
             yield Message(Kind.MISSED_TURN, phrase, mark.name)
 
+    def _call(self, fix: Fix, mark: Mark) -> bool:
+        due = self._called.fire(fix, mark)
+        if due:
+            self._last_call, self._progress.directed_s = fix, fix.time_s
+        return due
 
-def _went_straight_on(fix: Fix, mark: Mark) -> bool:
-    """Well outside the corner, and still facing away from the new direction."""
-    if fix.metric is None or mark.turn is Turn.AROUND:
+    def _went_straight_on(self, fix: Fix, mark: Mark) -> bool:
+        """Well further outside the corner than at its call, and still facing away."""
+        if not fix.metric or mark.turn is Turn.AROUND or self._progress.is_responding(fix):
+            return False
+        outwards, outside_m = -1 if turn_deg(mark) > 0 else 1, MISSED_OFFSET_M
+        call = self._last_call
+        if call and call.metric and self._called.is_spent(fix, mark):
+            outside_m += max(0.0, call.metric.offset_m * outwards)
+        return (
+            fix.metric.offset_m * outwards > outside_m
+            and fix.metric.heading_deg * outwards > MISSED_HEADING_DEG
+            and fix.gap(mark.frame).within(MISSED_WITHIN, CALL)
+        )
+
+
+def _is_due(fix: Fix, before: Fix | None, mark: Mark) -> bool:
+    if (
+        fix.metric
+        and abs(fix.metric.heading_deg) > FACING_BACK_DEG
+        and mark.turn is not Turn.AROUND
+    ):
         return False
-    degrees = turn_deg(mark)
-    outwards = -1 if degrees > 0 else 1
-    return (
-        fix.metric.offset_m * outwards > MISSED_OFFSET_M
-        and fix.metric.heading_deg * outwards > abs(degrees) / 3
-        and fix.gap(mark.frame).within(MISSED_WITHIN, CALL)
-    )
+    gap = fix.gap(mark.frame)
+    watched = before and before.course is fix.course and fix.time_s - before.time_s < WATCHED_S
+    if not (before and watched and before.frame < mark.frame):
+        return gap.within(LATEST_ON_FIRST_SIGHT, CALL)
+    # Far inside a corner, one meets the next leg well past its start, and still facing across it.
+    facing_across = fix.metric and -fix.metric.heading_deg / turn_deg(mark) > 0.6
+    return gap.within(LATEST_INSIDE if facing_across else LATEST, CALL)

@@ -78,12 +78,18 @@ class Wording:
         return self.say(f"hazard.{mark.hazard}")
 
     def turn(self, mark: Mark) -> Phrase:
-        degrees = turn_deg(mark)
-        if mark.turn is not Turn.AROUND and self._settings.directions is Directions.CLOCK:
+        return self._turn(mark.turn, turn_deg(mark))
+
+    def turn_by(self, degrees: float) -> Phrase:
+        nearest = min(USUAL_TURN_DEG, key=lambda turn: abs(USUAL_TURN_DEG[turn] - degrees))
+        return self._turn(nearest, degrees)
+
+    def _turn(self, turn: Turn | None, degrees: float) -> Phrase:
+        if turn is not Turn.AROUND and self._settings.directions is Directions.CLOCK:
             hours = min(5, max(1, int(abs(degrees) / 30 + 0.5)))
             return self.say("turn.clock", hour=hours if degrees > 0 else 12 - hours)
-        sharp = mark.turn in (Turn.LEFT, Turn.RIGHT) and abs(degrees) > SHARP_ABOVE_DEG
-        return self.say(f"turn.sharp {mark.turn}" if sharp else f"turn.{mark.turn}")
+        sharp = turn in (Turn.LEFT, Turn.RIGHT) and abs(degrees) > SHARP_ABOVE_DEG
+        return self.say(f"turn.sharp {turn}" if sharp else f"turn.{turn}")
 
     def side(self, rightwards: float) -> Phrase:
         return self.say("side.right" if rightwards > 0 else "side.left")

@@ -86,7 +86,7 @@ def test_a_turn_is_called_again_for_somebody_who_goes_back_and_retries():
 @pytest.mark.parametrize("how", [{}, COASTING])
 def test_going_straight_on_is_a_missed_turn(how):
     script = Script(route(LEFT, depth=True)).walk(30, 41)
-    for offset_m in (1, 2.2, 3.4, 4.6):
+    for offset_m in (1, 2.2, 3.4, 4.6, 5.8):
         script.at(40.3, offset_m=offset_m, heading_deg=80, **how)
     assert script.texts("missed_turn") == ["You may have passed the turn. The route went left."]
 
@@ -94,6 +94,26 @@ def test_going_straight_on_is_a_missed_turn(how):
 def test_a_wide_turn_is_not_a_missed_one():
     script = Script(route(LEFT, depth=True)).walk(30, 40).walk(40, 45, offset_m=2.5)
     assert not script.said("missed_turn")
+
+
+def test_somebody_called_from_outside_the_corner_is_not_told_to_turn_twice():
+    script = Script(route(LEFT, depth=True), fps=5).walk(30, 40, offset_m=2.5)
+    script.stand(40, 10, offset_m=2.8, heading_deg=60)
+    assert script.texts("turn", "missed_turn") == ["Turn left."]
+
+
+def test_a_walker_far_inside_the_corner_is_called_on_meeting_the_next_leg():
+    def calls(heading_deg):
+        script = Script(route(LEFT, depth=True), fps=5).walk(30, 38, offset_m=-3)
+        return script.at(43, heading_deg=heading_deg).texts("turn")
+
+    assert calls(heading_deg=85) == ["Turn left."]
+    assert calls(heading_deg=10) == []
+
+
+def test_a_moment_without_metres_calls_no_turn():
+    script = Script(route(LEFT, depth=True), fps=5).walk(30, 36).at(40, metric=False).walk(36, 45)
+    assert script.frames("turn") == [pytest.approx(39.5, abs=0.11)]
 
 
 def test_without_depth_a_turn_seems_missed_when_the_route_is_not_seen_again():
@@ -120,10 +140,28 @@ def test_steering_is_off_by_default():
 
 @pytest.mark.parametrize(("sign", "back", "on"), [(1, "left", "right"), (-1, "right", "left")])
 def test_steering_brings_a_veering_walker_back(sign, back, on):
-    offsets_m = [0, 0.5, 1, 1.4, 1.8, 2.1, 1.9, 1.6, 1.2, 0.8, 0.4, 0.3, 0.3]
+    offsets_m = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, 1.9, 1.6, 1.2, 0.8, 0.4, 0.3, 0.3]
     script = veer(Script(route(depth=True), steering=True), [sign * m for m in offsets_m])
     assert script.texts("steer") == [f"Bear {back}.", f"Back on the path. Straighten {on}."]
     assert script.frames("steer")[0] == 14
+
+
+def test_a_steep_veer_gets_a_turn():
+    script = veer(Script(route(depth=True), steering=True), [0, 0.8, 1.6])
+    assert script.texts("steer") == ["Off the path. Turn slightly left."]
+
+
+@pytest.mark.parametrize(
+    ("turn", "drift_m", "call"),
+    [
+        (Turn.SLIGHT_LEFT, 0, "Turn slightly left."),
+        (Turn.SLIGHT_LEFT, 0.7, "Turn left."),
+        (Turn.SLIGHT_RIGHT, 0.7, "Turn slightly right."),
+    ],
+)
+def test_with_steering_a_call_allows_for_arriving_askew(turn, drift_m, call):
+    script = Script(route(Mark(14, turn=turn), depth=True), steering=True)
+    assert veer(script, [drift_m * (n - 2) for n in range(5)]).texts("turn") == [call]
 
 
 def test_steering_repeats_only_for_somebody_who_walks_on():

@@ -1,0 +1,92 @@
+"""Steering a veering walker back to the recorded path.
+
+It goes by the ground covered, because the camera's direction is not the body's.
+"""
+
+import math
+from collections.abc import Iterator
+
+from intoer_nav.guidance.course import Fix
+from intoer_nav.guidance.kinds import Kind, Message
+from intoer_nav.guidance.progress import Progress
+from intoer_nav.guidance.wording import Phrase, Wording, turn_deg
+from intoer_nav.routes.marks import Mark, Turn
+from intoer_nav.tracking.position import Metric
+
+VEERING_M = 1.5
+ON_PATH_M = 0.6
+STRIDE_M = 1.0  # the direction of travel is taken over this much ground
+HOMING_DEG = 15  # the angle at which to come back
+NEGLIGIBLE_DEG = 8
+LEAST_TURN_DEG, GREATEST_TURN_DEG = 30, 134
+ASKEW_DEG = 15
+TURN_ABOVE_DEG = 35  # "bear" would not be enough
+
+
+class Steering:
+    def __init__(self, words: Wording, progress: Progress) -> None:
+        self._words, self._progress = words, progress
+        self._travel_deg = 0.0  # to the right of the route, as measured or as last asked for
+        self._stride_start: Metric | None = None
+        self._veered_to = 0.0  # 1 right, -1 left, 0 on the path
+
+    def confirmed(self, fix: Fix) -> Iterator[Message]:
+        metric, progress = fix.metric, self._progress
+        if metric is None:
+            self._travel_deg = 0
+            return
+        suspended = progress.backward or not progress.previous or fix.on_silent_stretch
+        if suspended:
+            self._travel_deg = 0
+        if suspended or fix.at_corner:
+            self._stride_start, self._veered_to = None, 0
+            return
+        travel_deg = self._stride_deg(metric)
+        if travel_deg is None or progress.is_responding(fix):
+            return
+        self._travel_deg = travel_deg
+        if phrase := self._advice(metric, travel_deg):
+            progress.directed_s = fix.time_s
+            yield Message(Kind.STEER, phrase)
+
+    def turn(self, mark: Mark) -> Phrase:
+        """The turn as large as this walker needs it, arriving askew. Its side never changes."""
+        marked_deg, travel_deg, self._travel_deg = turn_deg(mark), self._travel_deg, 0.0
+        if mark.turn is Turn.AROUND or abs(travel_deg) < ASKEW_DEG:
+            return self._words.turn(mark)
+        side = math.copysign(1, marked_deg)
+        needed_deg = side * (marked_deg - travel_deg)
+        return self._words.turn_by(side * min(max(needed_deg, LEAST_TURN_DEG), GREATEST_TURN_DEG))
+
+    def _advice(self, metric: Metric, travel_deg: float) -> Phrase | None:
+        words, side = self._words, math.copysign(1, metric.offset_m)
+        if self._veered_to and metric.offset_m * self._veered_to < ON_PATH_M:
+            self._veered_to = self._travel_deg = 0
+            return words.joined(
+                words.tell("steer.back"), self._correction(-travel_deg, "straighten")
+            )
+        if abs(metric.offset_m) - metric.uncertainty_m / 2 <= VEERING_M:
+            return None
+        degrees = -side * HOMING_DEG - travel_deg
+        if degrees * side > -NEGLIGIBLE_DEG:  # already on the way back
+            return None
+        self._veered_to, self._travel_deg = side, -side * HOMING_DEG
+        off = words.tell("steer.off") if abs(degrees) > TURN_ABOVE_DEG else None
+        return words.joined(off, self._correction(degrees, "bear"))
+
+    def _correction(self, degrees: float, gently: str) -> Phrase | None:
+        if abs(degrees) > TURN_ABOVE_DEG:
+            return self._words.sentence(self._words.turn_by(degrees))
+        if abs(degrees) >= NEGLIGIBLE_DEG:
+            return self._words.tell(f"steer.{gently}", side=self._words.side(degrees))
+        return None
+
+    def _stride_deg(self, metric: Metric) -> float | None:
+        """To the right of the route, once a stride. Somebody who stands still is not steered."""
+        start = self._stride_start = self._stride_start or metric
+        across_m, along_m = metric.offset_m - start.offset_m, metric.distance_m - start.distance_m
+        if math.hypot(across_m, along_m) < STRIDE_M:
+            return None
+        self._stride_start = metric
+        degrees = math.degrees(math.atan2(across_m, along_m))
+        return degrees if abs(degrees) < 100 else None
