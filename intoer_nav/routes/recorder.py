@@ -99,6 +99,7 @@ class Recorder:
         return self._change.has_moved_on(picture, waited_s)
 
     def _keep(self, look: Look) -> None:
+        self._spare = None  # first, so that a write that fails is not tried again at the finish
         before_bytes = self._writer.path.stat().st_size
         with self._writer.transaction():
             keyframe = add_view(
@@ -112,7 +113,7 @@ class Recorder:
             size_bytes = self._writer.path.stat().st_size - before_bytes
             self._spacing.keep(look.pose, look.view, size_bytes)
         self._change.keep(load_points(self._writer, self._models, keyframe))
-        self._kept_s, self._wanted, self._spare = look.time_s, False, None
+        self._kept_s, self._wanted = look.time_s, False
 
     def _commit_progress(self) -> None:
         self._writer.set_progress(*self._progress)

@@ -1,6 +1,7 @@
 """Keeping a route's turn marks in step with its path while it is recorded."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -40,8 +41,9 @@ class TurnMarks:
     def _update_segment(self, numbers: list[int], open_from_m: float) -> None:
         stations = [self._survey.stations[number] for number in numbers]
         frames = np.array([station.frame for station in stations])
-        distances_m = [station.distance_m for station in stations]
+        distances_m = np.array([station.distance_m for station in stations])
 
+        @cache
         def at_m(spot: Mark | Corner) -> float:
             return float(np.interp(spot.frame, frames, distances_m))
 

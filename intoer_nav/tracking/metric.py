@@ -1,4 +1,4 @@
-"""The position in metres, added to another tracker's. It may doubt that one, but never raises it."""
+"""The position in metres, added to another tracker's, whose state it never raises."""
 
 from dataclasses import dataclass, replace
 
