@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from intoer_nav.cli.options import SOURCES, FpsOption, ModelsOption, PresetOption, RouteArgument
-from intoer_nav.cli.outputs import check_output
+from intoer_nav.cli.outputs import check_output, write_private
 from intoer_nav.cli.terminal import progress, show
 from intoer_nav.errors import UserError
 from intoer_nav.research.choices import USUAL_LENGTHS, Matcher, Motion
@@ -91,7 +91,7 @@ def evaluate(
             from intoer_nav.research.worst_frames import worst_frames
 
             worst = worst_frames(evaluation, walk_frames(walk, fps), atlas, Geometry(geometry))
-            html.write_text(evaluation_page(evaluation, figures, worst), encoding="utf-8")
+            write_private(html, evaluation_page(evaluation, figures, worst))
 
 
 def walk_frames(path: Path, fps: float | None) -> Iterator["Frame"]:

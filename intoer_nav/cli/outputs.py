@@ -29,6 +29,14 @@ def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
         raise UserError(f"{path} is an input of this command. Give the output another name.")
 
 
+def write_private(path: Path, text: str) -> None:
+    """For a page with pictures of homes and passers-by: only its owner can read it."""
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        if path.is_file():
+            path.chmod(0o600)
+        file.write(text.encode(errors="replace"))
+
+
 def _belongs_to(path: Path, given: Path) -> bool:
     folders = (*path.resolve().parents, *path.absolute().parents)
     inside = path.suffix not in OUTPUT_SUFFIXES and any(map(given.samefile, folders))

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from intoer_nav.errors import UserError
+from intoer_nav.routes.typed_yaml import read_at_most
 
 MAX_BYTES = 50_000_000
 HEADER_WITHIN_ROWS = 20
@@ -70,7 +71,8 @@ def read_truth(path: Path | None, last_frame: int) -> Truth:
 
 def _records(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     """Each row's line number, query cell and reference cells."""
-    lines = _text(path).splitlines(keepends=True)
+    data = read_at_most(path, MAX_BYTES)
+    lines = data.decode(json.detect_encoding(data), "replace").splitlines(keepends=True)
     try:
         for delimiter in ",;\t| ":
             reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -89,17 +91,6 @@ def _records(path: Path) -> Iterator[tuple[int, str, list[str]]]:
     except csv.Error as error:
         raise UserError(f"{path} is not a CSV table: {error}.") from error
     raise UserError(f"{path} needs a row with the headings query and reference, saved as CSV.")
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB for a truth table.")
-    return data.decode(json.detect_encoding(data), "replace")
 
 
 def _columns(headings: list[str], name: str) -> list[int]:

@@ -23,15 +23,20 @@ class Entries(dict[str, Any]):
     line = 0
 
 
-def read_yaml(path: Path) -> Any:
-    """Nested `Entries`, lists and strings. An empty value, or an empty file, is None."""
+def read_at_most(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(max_bytes + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise UserError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    if len(data) > max_bytes:
+        raise UserError(f"{path} is larger than the limit of {max_bytes // 10**6} MB.")
+    return data
+
+
+def read_yaml(path: Path) -> Any:
+    """Nested `Entries`, lists and strings. An empty value, or an empty file, is None."""
+    data = read_at_most(path, MAX_BYTES)
     try:
         return _Builder(data).document()
     except yaml.MarkedYAMLError as error:

@@ -52,6 +52,7 @@ def test_json_and_page_show_where_the_truth_disagrees(recorded, tmp_path):
     assert min(report["cpu_ms_a_frame"].values()) > 0
 
     html = page.read_text()
+    assert page.stat().st_mode & 0o077 == 0
     assert NAME not in html and "&lt;b&gt;图书馆" in html
     assert "Frame 20" in html and "Frame 25" in html
     assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', html))
