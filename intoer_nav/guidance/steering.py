@@ -16,7 +16,7 @@ from intoer_nav.tracking.position import Metric
 VEERING_M = 1.5
 ON_PATH_M = 0.6
 STRIDE_M = 1.0  # the direction of travel is taken over this much ground
-HOMING_DEG = 15  # the angle at which to come back
+HOMING_M = 6.0  # aim to rejoin the path this far ahead
 NEGLIGIBLE_DEG = 8
 LEAST_TURN_DEG, GREATEST_TURN_DEG = 30, 134
 ASKEW_DEG = 15
@@ -67,10 +67,11 @@ class Steering:
             )
         if abs(metric.offset_m) - metric.uncertainty_m / 2 <= VEERING_M:
             return None
-        degrees = -side * HOMING_DEG - travel_deg
+        homing_deg = -math.degrees(math.atan2(metric.offset_m, HOMING_M))
+        degrees = homing_deg - travel_deg
         if degrees * side > -NEGLIGIBLE_DEG:  # already on the way back
             return None
-        self._veered_to, self._travel_deg = side, -side * HOMING_DEG
+        self._veered_to, self._travel_deg = side, homing_deg
         off = words.tell("steer.off") if abs(degrees) > TURN_ABOVE_DEG else None
         return words.joined(off, self._correction(degrees, "bear"))
 

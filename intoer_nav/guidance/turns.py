@@ -26,7 +26,7 @@ REARM = Reach(4, 7)
 class Turns:
     def __init__(self, words: Wording, progress: Progress, steering: Steering | None) -> None:
         self._words, self._progress = words, progress
-        self._word_call = steering.turn if steering else words.turn
+        self._word_call, self._steered = steering.turn if steering else words.turn, bool(steering)
         self._called, self._hinted, self._missed = Latch(REARM), Latch(REARM), Latch(Reach(7, 7))
         self._before: Fix | None = None
         self._last_call: Fix | None = None
@@ -91,6 +91,8 @@ class Turns:
         outwards, outside_m = -1 if turn_deg(mark) > 0 else 1, MISSED_OFFSET_M
         call = self._last_call
         if call and call.metric and self._called.is_spent(fix, mark):
+            if self._steered and fix.confirmed and not fix.at_corner:
+                return False  # steering says how far to turn, which is of more use
             outside_m += max(0.0, call.metric.offset_m * outwards)
         return (
             fix.metric.offset_m * outwards > outside_m
@@ -111,5 +113,5 @@ def _is_due(fix: Fix, before: Fix | None, mark: Mark) -> bool:
     if not (before and watched and before.frame < mark.frame):
         return gap.within(LATEST_ON_FIRST_SIGHT, CALL)
     # Far inside a corner, one meets the next leg well past its start, and still facing across it.
-    facing_across = fix.metric and -fix.metric.heading_deg / turn_deg(mark) > 0.6
+    facing_across = fix.metric and -fix.metric.heading_deg / turn_deg(mark) > 1 / 3
     return gap.within(LATEST_INSIDE if facing_across else LATEST, CALL)
