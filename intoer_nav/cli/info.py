@@ -1,14 +1,13 @@
 """`intoer-nav info`."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from intoer_nav.cli.options import ModelsOption, RouteArgument
-from intoer_nav.cli.outputs import check_output
+from intoer_nav.cli.outputs import check_output, write_private
 from intoer_nav.cli.terminal import show
 
 if TYPE_CHECKING:
@@ -58,8 +57,4 @@ def _write_page(reader: "RouteReader", path: Path, models: Path | None) -> None:
     from intoer_nav.routes.review import review
     from intoer_nav.vision.loading import load_models
 
-    page = route_page(reader, review(reader.path, load_models(models)))
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        if path.is_file():
-            path.chmod(0o600)
-        file.write(page.encode(errors="replace"))
+    write_private(path, route_page(reader, review(reader.path, load_models(models))))

@@ -25,6 +25,7 @@ class Card:
     lines: Sequence[str] = ()
     spot: tuple[float, float] = (0, 0)
     is_hazard: bool = False
+    number: int = 0
 
 
 def route_page(reader: RouteReader, weak: Sequence[WeakStretch]) -> str:
@@ -53,6 +54,7 @@ def route_page(reader: RouteReader, weak: Sequence[WeakStretch]) -> str:
                 details_of(mark),
                 plan.spot(mark.frame),
                 mark.hazard is not None,
+                mark.id,
             )
             for mark in route.marks
         ],

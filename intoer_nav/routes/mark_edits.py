@@ -9,6 +9,7 @@ from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.planned_marks import PAST_THE_END_S, Moment, clock
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.summary import timeline
+from intoer_nav.routes.typed_values import plain
 from intoer_nav.routes.writer import RouteWriter
 
 
@@ -18,9 +19,9 @@ def find_mark(route: Route, name: str | None, number: int | None) -> Mark:
     if name is None:
         found, wanted = [mark for mark in route.marks if mark.id == number], f"number {number}"
     else:
-        alike = [mark for mark in route.marks if (mark.name or "").casefold() == name.casefold()]
+        alike = [mark for mark in route.marks if mark.name and plain(mark.name) == plain(name)]
         found, wanted = [mark for mark in alike if mark.name == name] or alike, f'called "{name}"'
-    if not found or name == "":
+    if not found:
         raise UserError(f"{route.name} has no place {wanted}.")
     if len(found) > 1:
         numbers = ", ".join(str(mark.id) for mark in found)

@@ -19,6 +19,7 @@ from intoer_nav.routes.typed_values import (
     parse_text,
     parse_time,
     parse_turn,
+    plain,
 )
 from intoer_nav.routes.typed_yaml import Entries, read_yaml
 
@@ -56,8 +57,9 @@ def read_places(path: Path) -> list[PlannedMark]:
 
 def _parsed(entry: Entries) -> dict[str, Any]:
     values = {}
+    only_named = all(entry.get(key) in NOT_GIVEN for key in ("turn", "hazard", "note"))
     for typed_key, typed in entry.items():
-        key = re.sub("[ -]", "_", typed_key.strip().casefold())
+        key = re.sub("[ -]", "_", plain(typed_key))
         if key not in PARSERS:
             advice = f"The keys are {', '.join(PARSERS)}"
             if typed is None:
@@ -65,7 +67,8 @@ def _parsed(entry: Entries) -> dict[str, Any]:
             raise UserError(f'"{typed_key[:40]}" is not a known key. {advice}.')
         if key in values:
             raise UserError(f"The {key} is given twice.")
-        if typed not in NOT_GIVEN or (key == "name" and typed):
+        # Programs write null for a turn's missing name, but a place may be called that.
+        if typed not in NOT_GIVEN or (key == "name" and only_named):
             values[key] = checked(PARSERS[key], typed, key)
     return values
 

@@ -129,7 +129,7 @@ class RouteReader:
         return rows[0][0] if rows and isinstance(rows[0][0], bytes) else None
 
     def projection(self, fingerprint: str, dimensions: int) -> np.ndarray | None:
-        """The newest learned [outputs, dimensions] matrix, unless other models' features made it."""
+        """The newest learned [outputs, dimensions] matrix, unless it was for other models."""
         for models, height, matrix in self.rows(
             "SELECT models, height, matrix FROM projections ORDER BY id DESC LIMIT 1"
         ):

@@ -1,6 +1,7 @@
 """Times, turns, hazards and names as people type them. A ValueError says what was expected."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -30,14 +31,14 @@ def checked(parse: Callable[[object], Parsed], typed: object, what: str) -> Pars
 
 
 def parse_frame(typed: object) -> int:
-    if not re.fullmatch(r"\+?\d{1,9}(\.0)?", str(typed).strip()):
+    if not re.fullmatch(r"\+?\d{1,9}(\.0)?", plain(typed)):
         raise ValueError("should be a whole number, counted from 0")
-    return int(float(str(typed)))
+    return int(float(plain(typed)))
 
 
 def parse_time(typed: object) -> float:
     """Seconds, from 65, 1:05, 1:05.5 or 0:01:05."""
-    text = str(typed).strip().replace("：", ":")
+    text = plain(typed)
     if not re.fullmatch(r"\d{1,6}(:[0-5]\d){0,2}(\.\d+)?", text):
         raise ValueError("should be minutes and seconds, such as 1:05, or seconds alone")
     return sum(float(part) * 60**place for place, part in enumerate(reversed(text.split(":"))))
@@ -64,8 +65,13 @@ def parse_text(typed: object) -> str | None:
     return typed.strip() or None
 
 
+def plain(typed: object) -> str:
+    """For comparing: the same in any case, width, or coding of spaces and accents."""
+    return unicodedata.normalize("NFKC", str(typed)).strip().casefold()
+
+
 def _one_of(choices: type[Choice], typed: object, other_words: Mapping[str, Choice]) -> Choice:
-    word = " ".join(re.split(r"[\s_-]+", str(typed).strip().casefold()))
+    word = " ".join(re.split(r"[\s_-]+", plain(typed).rstrip(".")))
     if word in other_words:
         return other_words[word]
     try:

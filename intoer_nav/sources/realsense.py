@@ -15,6 +15,7 @@ from intoer_nav.sources.realsense_views import ViewMaker
 from intoer_nav.sources.source import STALLED_AFTER_S, Source
 
 FIRST_FRAME_WITHIN_S = 4.0
+EXPOSURE_SETTLES_S = 0.8
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class RealSenseCamera(Source):
             return False
         self._pipeline.start(config)
         self._pipeline.wait_for_frames(int(1000 * FIRST_FRAME_WITHIN_S))
+        time.sleep(EXPOSURE_SETTLES_S)
         return True
 
 

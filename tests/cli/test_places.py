@@ -79,7 +79,7 @@ def test_removing_a_place_by_name_keeps_its_hazard(route, do):
 
 
 def test_a_recorded_voice_outlives_a_new_name_until_it_is_cleared(route, do):
-    assert "still what is heard" in do("rename", LIBRARY, "library")
+    assert "still what is heard" in do("rename", "图书馆\u00a0cafe\u0301", "library")
     assert mark(route, 1).has_clip
     do("change", "library", "--clear", "voice")
     with RouteReader(route) as reader:

@@ -25,7 +25,8 @@ def test_every_key_is_read_however_it_is_capitalised(read):
       end time: "1:10.5"
       hazard: Crosswalk
       turn: null
-      name:
+      name: null
+      note:
     """
     assert read(text) == [
         PlannedMark(

@@ -79,15 +79,23 @@ def use(fresh, models):
     with RouteReader(fresh()) as reader:
         walk = [Frame.of(n, float(n), load_view(reader, n + 1)) for n in range(4)]
 
-    def use(path):
-        with suppress(UserError), RouteReader(path) as reader:
+    def describe(path):
+        with RouteReader(path) as reader:
             route = reader.route()
             assert overview(route, path) and all(line_of(route, mark) for mark in route.marks)
             json.dumps(exported(reader), allow_nan=False)
             route_page(reader, review(path, models))
-        with suppress(UserError):
-            json.dumps(list(intoer_nav.localise(walk, path)), allow_nan=False)
 
+    def follow(path):
+        json.dumps(list(intoer_nav.localise(walk, path)), allow_nan=False)
+
+    def use(path):
+        for action in (describe, follow):
+            with suppress(UserError):
+                action(path)
+
+    describe(fresh())  # an intact route must not be refused, or the tests would prove nothing
+    follow(fresh())
     return use
 
 

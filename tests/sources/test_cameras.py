@@ -48,6 +48,7 @@ def plug_in(tmp_path, monkeypatch):
                 return True
 
         monkeypatch.setattr(rs, "config", Config)
+        monkeypatch.setattr(realsense, "EXPOSURE_SETTLES_S", 0)
         monkeypatch.setattr(realsense, "attached_cameras", lambda: [realsense.Attached("D4", "3")])
         return started
 
