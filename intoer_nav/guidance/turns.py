@@ -14,6 +14,7 @@ CALL = Reach(0.7, 1.0)  # the words take the rest of the way
 LATEST = Reach(1.0, 2.0)
 LATEST_ON_FIRST_SIGHT = Reach(0.3, 0.5)
 LATEST_INSIDE = Reach(5, 2.0)
+HEDGED_ABOVE_M = 1.5  # of uncertainty
 NEAR = Reach(0.7, 3.0)
 MISSED_WITHIN = Reach(6, 1.0)
 MISSED_OFFSET_M = 2.0
@@ -38,7 +39,7 @@ class Turns:
         before, self._before = self._before, fix
         for mark in self._turns(fix):
             if _is_due(fix, before, mark) and self._call(fix, mark):
-                yield Message(Kind.TURN, self._words.sentence(self._word_call(mark)), mark.name)
+                yield self._turn_now(fix, mark)
             elif self._went_straight_on(fix, mark):
                 yield from self._missed_turn(fix, mark)
 
@@ -48,7 +49,7 @@ class Turns:
             gap = fix.gap(mark.frame)
             if gap.metres is not None:
                 if gap.within(LATEST_ON_FIRST_SIGHT, CALL) and self._call(fix, mark):
-                    yield self._hedged(Kind.MAYBE_TURN, "hedged.turn_here", mark)
+                    yield self._turn_now(fix, mark)
                 elif self._went_straight_on(fix, mark):
                     yield from self._missed_turn(fix, mark)
             elif self._called.is_spent(fix, mark):
@@ -66,6 +67,11 @@ class Turns:
     def _turns(self, fix: Fix) -> list[Mark]:
         """Left and right mean nothing to somebody who walks the route backwards."""
         return [] if self._progress.backward else [mark for mark in fix.marks if mark.turn]
+
+    def _turn_now(self, fix: Fix, mark: Mark) -> Message:
+        if fix.confirmed and fix.uncertainty_m <= HEDGED_ABOVE_M:
+            return Message(Kind.TURN, self._words.sentence(self._word_call(mark)), mark.name)
+        return self._hedged(Kind.MAYBE_TURN, "hedged.turn_here", mark)
 
     def _hedged(self, kind: Kind, key: str, mark: Mark) -> Message:
         return Message(kind, self._words.tell(key, turn=self._words.turn(mark)), mark.name)

@@ -74,6 +74,11 @@ def test_dead_reckoning_calls_a_turn_once_and_hedged():
     assert script.texts("turn", "maybe_turn") == ["This may be the place to turn left."]
 
 
+def test_a_turn_is_hedged_when_the_metres_are_rough():
+    script = Script(route(LEFT, depth=True)).walk(30, 45, uncertainty_m=2)
+    assert script.texts("turn", "maybe_turn") == ["This may be the place to turn left."]
+
+
 def test_a_turn_is_called_again_for_somebody_who_goes_back_and_retries():
     script = Script(route(LEFT, depth=True), fps=5).walk(30, 41).walk(41, 34).walk(34, 45)
     assert script.texts("turn", "wrong_way") == [
