@@ -1,10 +1,7 @@
 import pytest
 
-from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import new_route
 from tests.support.sound import private_pulse
-from tests.support.wearable import short_walk
+from tests.support.wearable import record_campus, short_walk
 
 
 @pytest.fixture
@@ -26,13 +23,5 @@ def pulse(no_sound):
 
 
 @pytest.fixture(scope="session")
-def campus(tmp_path_factory, models):
-    """A straight route of 16 metres, with a place at 9 metres."""
-    path, walk = tmp_path_factory.mktemp("route") / "campus.route", short_walk()
-    with new_route(path) as writer:
-        recorder = Recorder(writer, models)
-        for frame in walk:
-            recorder.add(frame)
-        writer.save_mark(Mark(walk.index_at(9), "library door"))
-        recorder.finish()
-    return path
+def campus(tmp_path_factory):
+    return record_campus(tmp_path_factory.mktemp("route") / "campus.route", short_walk())

@@ -8,6 +8,7 @@ from contextlib import closing
 
 from intoer_nav.device.audio import tones
 from intoer_nav.device.speech import Speech
+from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Settings
 from tests.support.sound import find, wait_for
 from tests.support.wearable import SELECT, Wearable, descendants
@@ -36,11 +37,9 @@ def test_the_camera_is_waited_for_and_brought_back(tmp_path, no_sound):
 
 
 def test_bad_pictures_are_spoken_once_and_so_is_their_end(tmp_path, no_sound):
-    phrases = {
-        "covered": ("Camera seems covered.", "Camera uncovered."),
-        "dark": ("Too dark to see.", "Enough light again."),
-        "frozen": ("Camera picture frozen.", "Camera picture moving again."),
-    }
+    faults = {"covered": "covered_lens", "dark": "darkness", "frozen": "frozen_picture"}
+    say = load_catalogue("en").say
+    phrases = {state: (say(f"fault.{k}"), say(f"recovered.{k}")) for state, k in faults.items()}
     with Wearable(tmp_path) as wearable:
         for state, (fault, recovery) in phrases.items():
             wearable.camera.set(state)

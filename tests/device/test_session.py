@@ -49,14 +49,14 @@ def test_a_full_disk_ends_the_recording_and_keeps_it(start, tmp_path):
         session.see(frame)
         if session.capture is None:
             break
-    assert said(session)[1:] == [
+    session.see(Tick(frame.time_s + 60))
+    assert said(session)[1:4] == [
         "Storage full. Nothing more can be saved.",
         "Recording has stopped. The route is kept up to here.",
+        "Storage has room again.",
     ]
     kept = read_route(tmp_path / "route-1.route")
     assert len(kept.keyframes) > 1 and kept.duration_s > frame.index / 5 - 2
-    session.see(Tick(frame.time_s + 60))
-    assert "Storage has room again." in said(session)
 
 
 def test_recording_does_not_start_on_a_full_disk(start, tmp_path, monkeypatch):

@@ -65,10 +65,13 @@ class Sink:
         self._file = server.folder / f"{name}-{self._module}.pcm"
         with self._file.open("wb") as file:
             self._listener = server.spawn("parec", f"--device={name}.monitor", *FORMAT, stdout=file)
-        wait_for(lambda: self._file.stat().st_size)
+        wait_for(self.samples_so_far)
 
-    def played(self) -> np.ndarray:
-        return from_pcm(self._file.read_bytes())
+    def samples_so_far(self) -> int:
+        return self._file.stat().st_size // 2
+
+    def played(self, start: int = 0) -> np.ndarray:
+        return from_pcm(np.fromfile(self._file, np.uint8, offset=2 * start).tobytes())
 
     def wait_to_hear(self, sound: np.ndarray) -> None:
         def heard() -> bool:

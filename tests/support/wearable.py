@@ -19,12 +19,15 @@ from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.errors import SourceError
 from intoer_nav.frame import Frame, View
 from intoer_nav.guidance.catalogue import load_catalogue
+from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.writer import new_route
 from intoer_nav.sources.simulated import Conditions, Course, Walk, World
 from intoer_nav.sources.source import Source
+from intoer_nav.vision.loading import load_models
 from tests.support.sound import wait_for
 
 PREVIOUS, SELECT, NEXT = 165, 200, 163
-CAMERA_FPS = 15
 FAULT_PHRASES = {
     text
     for key, text in load_catalogue("en").templates.items()
@@ -35,6 +38,17 @@ GUIDANCE_OPENINGS = ("On route", "Position", "In ", "Coming up")
 
 def short_walk(seed: int = 1, fps: float = 5, **conditions: Any) -> Walk:
     return Walk(World(Course([16], []), seed=seed), Conditions(**conditions), fps=fps)
+
+
+def record_campus(path: Path, walk: Walk) -> Path:
+    """A route with one place, at 9 metres."""
+    with new_route(path) as writer:
+        recorder = Recorder(writer, load_models())
+        for frame in walk:
+            recorder.add(frame)
+        writer.save_mark(Mark(walk.index_at(9), "library door"))
+        recorder.finish()
+    return path
 
 
 def packed_press(code: int) -> bytes:
@@ -59,9 +73,12 @@ def descendants(pid: int) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class BenchCamera:
-    """Stands, or is walking, unplugged, hung, covered, dark or frozen, as its file says."""
+    """Is standing, walking, on laps, unplugged, hung, covered, dark or frozen, as its file says."""
 
     state_file: Path
+    fps: float = 15
+    speed: float = 1  # its clock runs this many times faster than the real one
+    since_s: float = 0
     live = True
 
     def set(self, state: str) -> None:
@@ -77,6 +94,12 @@ class BenchCamera:
         self.state()
         return _BenchSource(self)
 
+    def count(self, what: str, more: int = 0) -> int:
+        """Of "frames" or "pictures", in all its processes."""
+        with self.state_file.with_suffix(f".{what}").open("ab") as tally:
+            tally.write(b"." * more)
+            return tally.tell()
+
     def reset(self) -> None:
         self.state_file.with_suffix(".was-reset").touch()
 
@@ -85,19 +108,23 @@ class _BenchSource(Source):
     description = "the bench camera"
 
     def __init__(self, camera: BenchCamera) -> None:
-        self._camera, self._walk = camera, short_walk(fps=CAMERA_FPS)
+        self._camera, self._walk = camera, short_walk(fps=camera.fps)
         self._random = np.random.default_rng(0)
 
     def __iter__(self) -> Iterator[Frame]:
-        step = 0
+        camera, step = self._camera, 0
         for index in itertools.count():
-            time.sleep(1 / CAMERA_FPS)
-            if (state := self._camera.state()) == "hung":
+            time.sleep(-time.monotonic() % (1 / camera.fps / camera.speed))
+            if (state := camera.state()) == "hung":
                 time.sleep(3600)
-            step = min(step + (state == "walking"), len(self._walk) - 1)
-            yield Frame(index, time.monotonic(), partial(self._view, state, step))
+            step += state in ("walking", "on laps")
+            step = step % len(self._walk) if state == "on laps" else min(step, len(self._walk) - 1)
+            time_s = camera.since_s + camera.speed * (time.monotonic() - camera.since_s)
+            camera.count("frames", 1)
+            yield Frame(index, time_s, partial(self._view, state, step))
 
     def _view(self, state: str, step: int) -> View:
+        self._camera.count("pictures", 1)
         view = self._walk.frame(step).view
         noise = self._random.integers(0, 3, view.image.shape, np.uint8)
         match state:
