@@ -6,7 +6,6 @@ import os
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 import importlib
-import importlib.util
 import logging
 import sys
 from typing import Annotated
@@ -41,12 +40,11 @@ def _application() -> typer.Typer:
     application.callback()(_common_options)
     named = [name for name in COMMANDS if [name] == sys.argv[1:2]]
     for name in named or COMMANDS:
-        if importlib.util.find_spec(f"{__name__}.{name}"):
-            command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
-            if isinstance(command, typer.Typer):
-                application.add_typer(command, name=name)
-            else:
-                application.command()(command)
+        command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
+        if isinstance(command, typer.Typer):
+            application.add_typer(command, name=name)
+        else:
+            application.command()(command)
     return application
 
 

@@ -79,7 +79,7 @@ def _planned(values: dict[str, Any]) -> PlannedMark:
     unit, other = ("frame", "time") if "frame" in values else ("time", "frame")
     if f"end_{other}" in values:
         raise UserError(f"A {unit} goes with end_{unit}, not end_{other}.")
-    mark = Mark(0, *map(values.get, ("name", "turn", "hazard", "note")))
+    mark = Mark(0, values.get("name"), values.get("turn"), values.get("hazard"), values.get("note"))
     start, end = values[unit], values.get(f"end_{unit}")
     check_mark(replace(mark, frame=start, end_frame=end))
     moment = Moment if unit == "frame" else partial(Moment, None)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from intoer_nav.errors import SourceError
+from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, View
 from intoer_nav.sources.images import SUFFIXES, ImageFile
 from intoer_nav.sources.source import Source
@@ -22,10 +22,20 @@ class ImageFolder(Source):
         self.description = str(folder)
         self.frame_count = len(self._names)
         self.duration_s = (self.frame_count - 1) / fps
+        self._check_one_is_readable()
 
     def __iter__(self) -> Iterator[Frame]:
         for index, name in enumerate(self._names):
             yield Frame(index, index / self._fps, partial(self._view, name))
+
+    def _check_one_is_readable(self) -> None:
+        for name in self._names:
+            try:
+                self._view(name)
+                return
+            except UnreadableFrame as error:
+                fault = error
+        raise SourceError(f"{self._folder} holds no frame that can be read. {fault}")
 
     def _view(self, name: str) -> View:
         return View(ImageFile.read(self._folder / name).colour(self._enough_pixels))

@@ -122,7 +122,7 @@ def test_a_huge_image_is_refused_by_its_header(tmp_path, side):
     data[16:24] = struct.pack(">II", side, side)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     (tmp_path / "1.png").write_bytes(data)
-    with pytest.raises(UnreadableFrame, match="limit of 120 megapixels"):
+    with pytest.raises(SourceError, match="limit of 120 megapixels"):
         images(tmp_path)
 
 
@@ -140,6 +140,7 @@ def test_too_many_images_are_refused(tmp_path, monkeypatch):
         ("notes.txt", ".", "holds no images"),
         ("IMG_1.HEIC", ".", "Export its HEIC photos"),
         ("day/1.jpg", ".", "such as day, are not searched"),
+        ("1.jpg", ".", "no frame that can be read.*1.jpg is damaged"),
         ("1.jpg", "1.jpg", "single picture"),
         ("1.jpg", "walk", "no file or folder"),
     ],
