@@ -12,7 +12,7 @@ from intoer_nav.vision.picture import Picture, resized, size_with_area
 INPUT_SIDE_PX = 144
 CELL_PX = 8
 # Walkers drift and turn sideways far more than they pitch, so columns are few and wide.
-ROWS, COLUMNS = 4, 2
+ROWS, COLUMNS = 6, 2
 
 
 class PlaceDescriptor:

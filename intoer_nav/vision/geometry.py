@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
 from intoer_nav.vision.features import Points
 
-MAX_DISTANCE_RATIO = 0.9
-MIN_PAIRS = 10
+MIN_PAIRS = 9
+NEIGHBOURHOOD_PX = 120
+MAX_STRETCH = 0.22
+MIN_WITNESSES = 6
 
 
 class Geometry(StrEnum):
@@ -66,21 +68,39 @@ def correspond(
     query: Points, reference: Points, geometry: Geometry = Geometry.FUNDAMENTAL
 ) -> Correspondence:
     in_query, in_reference = mutual_matches(query, reference)
-    kept = ransac(query.xy_px[in_query], reference.xy_px[in_reference], geometry)
-    return Correspondence(query, reference, in_query[kept], in_reference[kept])
+    for keep in (coherent, partial(ransac, geometry=geometry)):
+        kept = keep(query.xy_px[in_query], reference.xy_px[in_reference])
+        in_query, in_reference = in_query[kept], in_reference[kept]
+    return Correspondence(query, reference, in_query, in_reference)
 
 
 def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.ndarray]:
-    """Points that are each other's nearest, and clearly nearer than the runner-up."""
+    """Points that are each other's nearest."""
     if min(len(query), len(reference)) < MIN_PAIRS:
         return np.empty(0, int), np.empty(0, int)
     similarity = query.descriptors @ reference.descriptors.T
     rows, nearest = np.arange(len(query)), similarity.argmax(axis=1)
-    best = similarity[rows, nearest]
-    mutual = best >= similarity.max(axis=0)[nearest]
-    similarity[rows, nearest] = -1
-    kept = mutual & (1 - best < MAX_DISTANCE_RATIO**2 * (1 - similarity.max(axis=1)))
-    return rows[kept], nearest[kept]
+    mutual = similarity[rows, nearest] >= similarity.max(axis=0)[nearest]
+    return rows[mutual], nearest[mutual]
+
+
+def coherent(query_px: np.ndarray, reference_px: np.ndarray) -> np.ndarray:
+    """True for each pair that moves as several pairs around it do.
+
+    A fundamental matrix alone is a weak test: about ten pairs of any two pictures fit one. This
+    removes those, and keeps the faint true pairs that a ratio test would drop.
+    """
+    spot = _complex(query_px)
+    motion = spot - _complex(reference_px)
+    apart_px = np.abs(spot[:, None] - spot)
+    alike = np.abs(motion[:, None] - motion) < 2 + MAX_STRETCH * apart_px
+    # Points nearer than this share most of their patch, so they go wrong together.
+    witnesses = alike & (apart_px > 12) & (apart_px < NEIGHBOURHOOD_PX)
+    return witnesses.sum(axis=1) >= MIN_WITNESSES
+
+
+def _complex(points_px: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(points_px, np.float32).view(np.complex64)[:, 0]
 
 
 def ransac(query_px: np.ndarray, reference_px: np.ndarray, geometry: Geometry) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-WORKING_SIDE_PX = 272  # the square root of the working image's area
+WORKING_SIDE_PX = 256  # the square root of the working image's area
 
 
 @dataclass(frozen=True, eq=False)
