@@ -19,6 +19,7 @@ from benchmarks.papers_bench import (
     Tables,
     by_equal_index,
     markdown,
+    observe_ours,
 )
 from intoer_nav.frame import Frame
 from intoer_nav.research import adaptation
@@ -26,13 +27,11 @@ from intoer_nav.research.association import Association, nearest_keyframe
 from intoer_nav.research.choices import USUAL_LENGTHS, Matcher, Method, Motion
 from intoer_nav.research.evaluation import SURENESS, Evaluation, Result
 from intoer_nav.research.learning import Recipe, try_out
-from intoer_nav.research.observation import observe
 from intoer_nav.research.pairs import Pairs
 from intoer_nav.research.regressions import softmax_weights
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.vision.features import Models
-from intoer_nav.vision.geometry import Geometry
 from intoer_nav.vision.loading import load_models
 
 LAMBDAS = (0, 0.001, 0.01, 0.1, 1, 10, 100, 1000)
@@ -45,7 +44,7 @@ class Trip:
     def __init__(self, bench: Bench, case: Case, models: Models) -> None:
         self.case, self.frames = case, list(bench.frames(case.walk))
         self.atlas = Atlas.open([bench.route(case.route, models)], models)
-        self.seen = observe(self.frames, self.atlas, Geometry.FUNDAMENTAL, track=False)
+        self.seen = observe_ours(self.frames, self.atlas)
 
     def scored(self, projection: np.ndarray | None) -> Evaluation:
         self.atlas.sources[0].projection = projection
@@ -109,9 +108,9 @@ def default_adapt(bench: Bench) -> Tables:
     models = Remembering(load_models())
     day, night = list(bench.frames(DAY.walk)), list(bench.frames(NIGHT.walk))
 
-    def figures(walk: list[Frame], taught: list[Frame], *, searched: bool = False) -> Evaluation:
-        with _adapted(bench, models, taught, searched) as atlas:
-            seen = observe(walk, atlas, Geometry.FUNDAMENTAL)
+    def figures(walk: list[Frame], taught: list[Frame]) -> Evaluation:
+        with _adapted(bench, models, taught) as atlas:
+            seen = observe_ours(walk, atlas, track=True)
         return by_equal_index(seen, atlas, NIGHT.tolerance)
 
     before, after = (_named(figures(night, taught)) for taught in ([], day))
@@ -131,12 +130,12 @@ def default_adapt(bench: Bench) -> Tables:
 
 
 @contextmanager
-def _adapted(bench: Bench, models: Models, walk: list[Frame], searched: bool) -> Iterator[Atlas]:
+def _adapted(bench: Bench, models: Models, walk: list[Frame]) -> Iterator[Atlas]:
     path = bench.work / "adapted.route"
     shutil.copy(bench.route(DAY.route, models), path)
     if walk:
         with Atlas.open([path], models) as atlas:
-            keeping = adaptation.Keeping("walk", searched)
+            keeping = adaptation.Keeping("walk", searched=False)
             adaptation.adapt(atlas, partial(iter, walk), None, Recipe(), keeping)
     with Atlas.open([path], models) as atlas:
         yield atlas

@@ -8,13 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from intoer_nav.frame import Frame
+from intoer_nav.guidance.navigator import Navigator
+from intoer_nav.guidance.settings import Settings
 from intoer_nav.research.evaluation import Evaluation
-from intoer_nav.research.observation import Observation
+from intoer_nav.research.observation import Observation, observe
 from intoer_nav.research.truth import Truth
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.recorder import Recorder
 from intoer_nav.routes.writer import new_route
 from intoer_nav.sources.opening import open_source
+from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.vision.features import Models, Points
 from intoer_nav.vision.picture import Picture
 
@@ -86,6 +89,11 @@ class Remembering:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 np.savez(path, allow_pickle=False, **self._found[key])
         return self._found[key]
+
+
+def observe_ours(walk: Iterable[Frame], atlas: Atlas, *, track: bool = False) -> Observation:
+    core = Navigator(atlas, Settings()) if track else None
+    return observe(walk, FrameByFrame(atlas, published=False), core)
 
 
 def by_equal_index(seen: Observation, atlas: Atlas, tolerance: int) -> Evaluation:

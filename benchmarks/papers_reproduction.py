@@ -10,10 +10,12 @@ from benchmarks.papers_bench import (
     Tables,
     by_equal_index,
     markdown,
+    observe_ours,
 )
 from intoer_nav.research.evaluation import KS
 from intoer_nav.research.observation import Observation, observe
 from intoer_nav.routes.atlas import Atlas
+from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.geometry import Geometry
 from intoer_nav.vision.loading import MAX_BOX_OVERLAP, Preset, load_models
@@ -39,7 +41,7 @@ def reproduction(bench: Bench) -> Tables:
         models = Remembering(load_models(bench.weights, preset), bench.cache)
         with Atlas.open([bench.route(DAY.route, models, every_frame=True)], models) as atlas:
             for geometry in Geometry:
-                seen = observe(bench.frames(DAY.walk), atlas, geometry, track=False)
+                seen = observe(bench.frames(DAY.walk), FrameByFrame(atlas, geometry), None)
                 ours[geometry].append((f"Ours, NMS {MAX_BOX_OVERLAP[preset]}", seen, atlas))
         ours["retrieval"] = [("Ours", seen, atlas)]
     for name, published in PUBLISHED.items():
@@ -68,7 +70,7 @@ def weights(bench: Bench) -> Tables:
 def gardens_point_rows(bench: Bench, models: Models, *, track: bool) -> Iterator[list[object]]:
     for name, case in GARDENS_POINT.items():
         with Atlas.open([bench.route(case.route, models, every_frame=True)], models) as atlas:
-            seen = observe(bench.frames(case.walk), atlas, Geometry.FUNDAMENTAL, track=track)
+            seen = observe_ours(bench.frames(case.walk), atlas, track=track)
         scored = by_equal_index(seen, atlas, case.tolerance)
         retrieved, verified = scored.retrieval.top, scored.verification
         row: list[object] = [name, retrieved[1], retrieved[10], verified.top[1]]

@@ -18,12 +18,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.papers_bench import DAY, Bench, Remembering, markdown
+from benchmarks.papers_bench import DAY, Bench, Remembering, markdown, observe_ours
 from benchmarks.papers_reproduction import STAGE_HEADINGS, gardens_point_rows
-from intoer_nav.research.observation import observe
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.vision.features import Models, Points, unit_length
-from intoer_nav.vision.geometry import Geometry
 from intoer_nav.vision.loading import load_models
 from intoer_nav.vision.models import fingerprint_of
 from intoer_nav.vision.network import load_network
@@ -84,7 +82,7 @@ def _report(name: str, bench: Bench, models: Models, cache: Path | None) -> None
     print(name, markdown(["Walk", *STAGE_HEADINGS], rows), sep="\n")
     with Atlas.open([bench.route(DAY.route, models)], models) as atlas:
         walk = islice(bench.frames(DAY.walk), TIMED_FRAMES)
-        stages = observe(walk, atlas, Geometry.FUNDAMENTAL, track=False).ms_a_frame
+        stages = observe_ours(walk, atlas).ms_a_frame
     times = ", ".join(f"{stage} {ms:.1f}" for stage, ms in stages.items())
     print(f"CPU ms a frame, verifying all ten: {sum(stages.values()):.1f} ({times})\n")
 

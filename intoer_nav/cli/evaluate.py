@@ -65,18 +65,23 @@ def evaluate(
         raise UserError(f"--speeds takes two numbers from 0 to {MAX_SPEED}, the lower first.")
     check_output(html, [route, walk, truth, models])
 
+    from intoer_nav.guidance.navigator import Navigator
+    from intoer_nav.guidance.settings import Settings
     from intoer_nav.research import report
     from intoer_nav.research.evaluation import Evaluation
     from intoer_nav.research.observation import observe
     from intoer_nav.research.truth import read_truth
     from intoer_nav.routes.atlas import Atlas
     from intoer_nav.routes.reader import read_route
+    from intoer_nav.tracking.frame_by_frame import FrameByFrame
     from intoer_nav.vision.geometry import Geometry
     from intoer_nav.vision.loading import load_models
 
     known = read_truth(truth, read_route(route).last_frame)
     with Atlas.open([route], load_models(models, preset)) as atlas:
-        seen = observe(walk_frames(walk, fps), atlas, Geometry(geometry), track=preset is None)
+        stages = FrameByFrame(atlas, Geometry(geometry), published=preset is not None)
+        core = None if preset else Navigator(atlas, Settings(geometry=Geometry(geometry)))
+        seen = observe(walk_frames(walk, fps), stages, core)
         evaluation = Evaluation(seen, atlas.sources[0], known, tolerance)
         sequences = [
             evaluation.sequence(matcher, length, Motion(*speeds, max_advance))
@@ -90,7 +95,7 @@ def evaluate(
             from intoer_nav.research.evaluation_page import evaluation_page
             from intoer_nav.research.worst_frames import worst_frames
 
-            worst = worst_frames(evaluation, walk_frames(walk, fps), atlas, Geometry(geometry))
+            worst = worst_frames(evaluation, walk_frames(walk, fps), stages)
             write_private(html, evaluation_page(evaluation, figures, worst))
 
 

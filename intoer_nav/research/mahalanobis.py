@@ -7,7 +7,7 @@ from intoer_nav.research.losses import Loss
 from intoer_nav.research.pairs import SAME_PLACE_KEYFRAMES, Pairs
 
 DIRECTIONS = 128  # only the data's strongest are reshaped: a walk cannot pin down the rest
-STIFFNESS = 1e-3  # the pull back towards the identity
+STIFFNESS = 1e-2  # the pull back towards the identity
 ITERATIONS = 60
 MAX_REFERENCES = 500
 

@@ -10,11 +10,8 @@ from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.events import Tick
 from intoer_nav.guidance.navigator import Navigator
-from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.tracking.position import State
-from intoer_nav.vision.geometry import Geometry
 
 log = logging.getLogger(__name__)
 
@@ -41,20 +38,16 @@ class Observation:
     ms_a_frame: dict[str, float]  # CPU time by stage
 
 
-def observe(
-    walk: Iterable[Frame], atlas: Atlas, geometry: Geometry, *, track: bool = True
-) -> Observation:
+def observe(walk: Iterable[Frame], stages: FrameByFrame, core: Navigator | None) -> Observation:
     """The tracker's results come from the core that guides a wearer.
 
     That core saves work where it can, so the single-frame stages are run beside it, in full.
     """
-    stages = FrameByFrame(atlas, geometry)
-    core = Navigator(atlas, Settings(geometry=geometry)) if track else None
     seen, last_index = [], -1
     for frame in walk:
         last_index = frame.index
         try:
-            seen.append(_look(frame, atlas, stages, core))
+            seen.append(_look(frame, stages, core))
         except UnreadableFrame as error:
             log.warning("%s Skipping it.", error)
             if core:
@@ -66,14 +59,14 @@ def observe(
     return Observation(seen, last_index, {name: 1000 * seconds[name] / len(seen) for name in order})
 
 
-def _look(frame: Frame, atlas: Atlas, stages: FrameByFrame, core: Navigator | None) -> Seen:
+def _look(frame: Frame, stages: FrameByFrame, core: Navigator | None) -> Seen:
     with stages.stopwatch.stage("decode"):
         _ = frame.view
     position = None
     if core:
         with stages.stopwatch.stage(CORE):
             position = core.handle(frame).position
-    sighting = stages.sight(frame)
+    atlas, sighting = stages.atlas, stages.sight(frame)
     return Seen(
         frame.index,
         frame.time_s,

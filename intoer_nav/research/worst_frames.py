@@ -9,9 +9,8 @@ import numpy as np
 from intoer_nav.frame import Frame
 from intoer_nav.research.evaluation import Evaluation
 from intoer_nav.research.observation import Seen
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.vision.features import Points
-from intoer_nav.vision.geometry import Geometry, correspond
 from intoer_nav.vision.picture import Picture, image_pixels
 
 SHOWN = 6
@@ -37,7 +36,7 @@ class WorstFrame:
 
 
 def worst_frames(
-    evaluation: Evaluation, walk: Iterable[Frame], atlas: Atlas, geometry: Geometry
+    evaluation: Evaluation, walk: Iterable[Frame], stages: FrameByFrame
 ) -> list[WorstFrame]:
     """Wrong confirmations first, then the frames that verification put furthest out."""
     wrong, last = evaluation.wrongly_confirmed, evaluation.stages[-1]
@@ -47,7 +46,7 @@ def worst_frames(
     missed = np.flatnonzero(wrong | (np.isfinite(errors) & (errors > evaluation.tolerance)))
     rows = sorted(missed, key=lambda row: (not wrong[row], -errors[row]))[:SHOWN]
     wanted = {evaluation.walk.frames[row].index: row for row in rows}
-    found = {}
+    atlas, found = stages.atlas, {}
     for frame in walk if rows else ():
         if (row := wanted.get(frame.index)) is not None:
             entries = {"Chosen": np.abs(atlas.frame - answers[row]).argmin()}
@@ -55,7 +54,7 @@ def worst_frames(
                 entries["True"] = evaluation.truth.error(frame.index, atlas.frame).argmin()
             points = atlas.models.find_points(Picture.of(frame.view.image))
             comparisons = [
-                _compared(role, frame.view.image, points, atlas, int(entry), geometry)
+                _compared(role, frame.view.image, points, stages, int(entry))
                 for role, entry in entries.items()
             ]
             found[row] = WorstFrame(evaluation.walk.frames[row], bool(wrong[row]), comparisons)
@@ -63,10 +62,11 @@ def worst_frames(
 
 
 def _compared(
-    role: str, image: np.ndarray, points: Points, atlas: Atlas, entry: int, geometry: Geometry
+    role: str, image: np.ndarray, points: Points, stages: FrameByFrame, entry: int
 ) -> Comparison:
+    atlas = stages.atlas
     keyframe = atlas.view(entry).image
-    pairs = correspond(points, atlas.points(entry), geometry)
+    pairs = stages.verify(points, atlas.points(entry))
     left, starts = _panel(image, points, pairs.query_px)
     # A route file keeps no regions, so the keyframe's are found again.
     with_regions = atlas.models.find_points(Picture.of(keyframe))

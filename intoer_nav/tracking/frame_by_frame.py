@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.position import Match, Position, Sighting, State
 from intoer_nav.vision.geometry import Geometry, correspond
 from intoer_nav.vision.picture import Picture
+from intoer_nav.vision.published_matching import correspond_by_ratio
 
 SHORTLIST = 10
 RESCORED = 50  # how many of the nearest a route's learned projection may reorder
@@ -34,8 +36,12 @@ class Stopwatch:
 class FrameByFrame:
     """A tracker with no memory that never rejects a match: for measuring, never for guiding."""
 
-    def __init__(self, atlas: Atlas, geometry: Geometry = Geometry.FUNDAMENTAL) -> None:
-        self._atlas, self._geometry = atlas, geometry
+    def __init__(
+        self, atlas: Atlas, geometry: Geometry = Geometry.FUNDAMENTAL, *, published: bool = True
+    ) -> None:
+        """Unless `published`, points are matched as the product matches them."""
+        self.atlas = atlas
+        self.verify = partial(correspond_by_ratio if published else correspond, geometry=geometry)
         self._latest = Position(0.0)
         self.stopwatch = Stopwatch()
 
@@ -47,12 +53,12 @@ class FrameByFrame:
 
     def update(self, frame: Frame) -> Position:
         sighting = self.sight(frame)
-        entry = self._atlas.entry(sighting.matches[0].entry)
+        entry = self.atlas.entry(sighting.matches[0].entry)
         self._latest = Position(frame.time_s, State.CONFIRMED, entry.source.route, entry.frame)
         return replace(self._latest, sighting=sighting, support=sighting.matches[:1])
 
     def sight(self, frame: Frame) -> Sighting:
-        atlas, stage = self._atlas, self.stopwatch.stage
+        atlas, stage = self.atlas, self.stopwatch.stage
         with stage("decode"):
             picture = Picture.of(frame.view.image)
         with stage("describe"):
@@ -65,7 +71,7 @@ class FrameByFrame:
             points = atlas.models.find_points(picture)
         with stage("verify"):
             matches = [
-                Match(entry, correspond(points, atlas.points(entry), self._geometry))
+                Match(entry, self.verify(points, atlas.points(entry)))
                 for entry in shortlist.tolist()
             ]
         matches.sort(key=lambda match: -match.pairs.inliers)

@@ -10,7 +10,7 @@ import numpy as np
 from intoer_nav.vision.features import Points, unit_length
 from intoer_nav.vision.models import fingerprint_of
 from intoer_nav.vision.patches import PATCH_PX
-from intoer_nav.vision.picture import Picture, resized, size_with_area
+from intoer_nav.vision.picture import WORKING_SIDE_PX, Picture, resized, size_with_area
 from intoer_nav.vision.published_networks import GoogLeNetLayers, L2Net
 from intoer_nav.vision.published_regions import OpenCvBing
 
@@ -27,7 +27,8 @@ class PaperModels:
         self._bing = OpenCvBing(folder / "bing", max_box_overlap)
         self._sift = cv2.SIFT_create(SIFT_POINTS)
         files = [self._layers.path, self._patch.path, *self._bing.files]
-        self.fingerprint = fingerprint_of(f"paper 1, overlap {max_box_overlap}", files)
+        recipe = f"paper 1, overlap {max_box_overlap}, points at {WORKING_SIDE_PX}"
+        self.fingerprint = fingerprint_of(recipe, files)
 
     def describe(self, picture: Picture) -> np.ndarray:
         values = self._layers(picture.image).ravel()

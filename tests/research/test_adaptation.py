@@ -17,6 +17,7 @@ from intoer_nav.routes.reader import read_route
 from intoer_nav.routes.writer import RouteWriter
 from intoer_nav.sources.opening import open_source
 from intoer_nav.tracking.frame_by_frame import FrameByFrame
+from intoer_nav.vision.descriptor import COLUMNS, ROWS
 from intoer_nav.vision.features import unit_length
 from tests.support.further_walks import FRAMES, lasting_contents, route_and_walk, run, write_walk
 
@@ -29,9 +30,13 @@ class Dazzled:
         self.fingerprint = f"dazzled {version}"
 
     def describe(self, picture):
-        small = cv2.resize(picture.grey, (16, 8), interpolation=cv2.INTER_AREA).astype(float)
+        small = cv2.resize(picture.grey, (16, ROWS * COLUMNS), interpolation=cv2.INTER_AREA).astype(
+            float
+        )
         regions = unit_length(small - small.mean(axis=1, keepdims=True))
-        noise = np.random.default_rng(zlib.crc32(picture.grey.tobytes())).normal(size=(8, 2))
+        noise = np.random.default_rng(zlib.crc32(picture.grey.tobytes())).normal(
+            size=(len(regions), 2)
+        )
         return unit_length(np.hstack([regions, 0.9 * noise]).ravel()).astype(np.float32)
 
 

@@ -13,7 +13,7 @@ from intoer_nav.research.observation import observe
 from intoer_nav.research.truth import Truth
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.sources.opening import open_source
-from intoer_nav.vision.geometry import Geometry
+from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from tests.support.further_walks import FRAMES, route_and_walk, run
 
 NAME = "<b>图书馆</b>"
@@ -74,7 +74,7 @@ def test_the_page_never_replaces_an_input(recorded, tmp_path):
 @pytest.mark.parametrize("matcher", Matcher)
 def test_matchers_keep_pace_with_a_faster_camera(recorded, models, matcher):
     with Atlas.open([recorded[0]], models) as atlas, open_source(recorded[1]) as walk:
-        slow = observe(walk, atlas, Geometry.FUNDAMENTAL, track=False)
+        slow = observe(walk, FrameByFrame(atlas), None)
     count, source = 5 * FRAMES, atlas.sources[0]
     frames = [replace(slow.frames[i // 5], index=i, time_s=i / 5) for i in range(count)]
     fast = Evaluation(replace(slow, frames=frames), source, Truth(count))

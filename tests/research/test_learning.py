@@ -6,9 +6,10 @@ import pytest
 from intoer_nav.research.choices import Method
 from intoer_nav.research.learning import Recipe, Trial, mistakes, try_out
 from intoer_nav.research.pairs import Pairs
+from intoer_nav.vision.descriptor import COLUMNS, ROWS
 from intoer_nav.vision.features import unit_length
 
-PLACES, DIMENSIONS = 120, 32
+PLACES, DIMENSIONS = 120, 4 * ROWS * COLUMNS
 
 
 def walk(nuisance, seed=0):

@@ -11,10 +11,12 @@ from intoer_nav.routes.writer import RouteWriter
 from intoer_nav.sources.opening import open_source
 from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.tracking.position import State
-from intoer_nav.vision.geometry import correspond
+from intoer_nav.vision.features import Points, unit_length
+from intoer_nav.vision.geometry import Geometry, correspond
 from intoer_nav.vision.loading import Preset, load_models
 from intoer_nav.vision.models import BUNDLED
 from intoer_nav.vision.picture import Picture
+from intoer_nav.vision.published_matching import correspond_by_ratio
 from tests.support.further_walks import lasting_contents, run, write_walk
 from tests.support.published import write_bing, write_networks
 
@@ -46,7 +48,11 @@ def test_a_route_replays_with_the_other_method_and_loses_nothing(
     first, second = (paper, ()) if recorded_as_published else ((), paper)
     assert run("record", route, "--from", walk, *first).returncode == 0
     with RouteWriter(route) as writer:
-        writer.add_projection(models.fingerprint, "test", np.eye(512))
+        writer.add_projection(
+            models.fingerprint,
+            "test",
+            np.eye(len(models.describe(Picture.of(np.zeros((9, 9, 3), np.uint8))))),
+        )
     before = lasting_contents(route)
     for options in (second, first):
         done = run("replay", walk, "--map", route, "--jsonl", log, *options)
@@ -125,3 +131,11 @@ def test_real_weights_find_real_places(shared, preset, tmp_path):
         open_source(thinned(walks / "day_left", tmp_path / "walk", places[::-1])) as frames,
     ):
         assert [FrameByFrame(atlas).update(frame).map_frame for frame in frames] == [3, 2, 1, 0]
+
+
+def test_the_ratio_test_drops_a_point_with_a_twin():
+    xy_px = np.random.default_rng(0).uniform(-100, 100, (31, 2)).astype(np.float32)
+    descriptors = np.eye(128, dtype=np.float32)[[*range(30), 0]]
+    query = Points(xy_px[:30] + 5, unit_length(descriptors[:30] + 0.01))
+    pairs = correspond_by_ratio(query, Points(xy_px, descriptors), Geometry.HOMOGRAPHY)
+    assert pairs.query_index.tolist() == list(range(1, 30))
