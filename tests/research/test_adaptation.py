@@ -37,7 +37,7 @@ class Dazzled:
         noise = np.random.default_rng(zlib.crc32(picture.grey.tobytes())).normal(
             size=(len(regions), 2)
         )
-        return unit_length(np.hstack([regions, 0.9 * noise]).ravel()).astype(np.float32)
+        return unit_length(np.hstack([regions, 1.3 * noise]).ravel()).astype(np.float32)
 
 
 @pytest.fixture(scope="module")

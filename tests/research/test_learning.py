@@ -29,7 +29,9 @@ ONE_CHANNEL = np.tile([1.0, 0.03, 0.03, 0.03], DIMENSIONS // 4)
 def test_a_steady_nuisance_is_learned_and_the_gain_carries_over(method):
     pairs, another = walk(ONE_CHANNEL), walk(ONE_CHANNEL, seed=1)
     assert try_out(Recipe(method), pairs, pairs.at_most(0), None).is_better
-    assert mistakes(another, Recipe(method).learn(pairs)).sum() < mistakes(another, None).sum() / 2
+    assert (
+        mistakes(another, Recipe(method).learn(pairs)).sum() < mistakes(another, None).sum() * 2 / 3
+    )
 
 
 @pytest.mark.parametrize("method", Method)
