@@ -25,6 +25,12 @@ def test_a_phrase_is_told_from_another():
     assert find(ENGLISH.render("Position lost."), door) is None
 
 
+def test_no_phrase_is_lost_however_the_voice_and_rate_change():
+    for number in range(150):
+        voice, rate_wpm = ("en-gb", "cmn-latn-pinyin")[number % 2], (150, 300, 450)[number % 3]
+        assert 70 < seconds(synthesise("1 2 3", voice, rate_wpm)) * rate_wpm < 400
+
+
 def test_a_faster_rate_is_shorter():
     fast = Speech(Settings(speech_rate_wpm=360)).render("Turn left at the library door.")
     assert len(fast) < 0.65 * len(ENGLISH.render("Turn left at the library door."))
