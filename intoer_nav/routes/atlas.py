@@ -14,6 +14,7 @@ from intoer_nav.frame import View
 from intoer_nav.routes.derived import load_descriptors, load_points
 from intoer_nav.routes.index import DescriptorIndex
 from intoer_nav.routes.reader import RECORDING, RouteReader
+from intoer_nav.routes.route import Route
 from intoer_nav.routes.views import load_view
 from intoer_nav.vision.features import Models, Points, unit_length
 from intoer_nav.vision.picture import Picture
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 
 CACHED_KEYFRAMES = 96
 GAP_BETWEEN_ROUTES_S = 1e4
+END_MARGIN_S = 1.0
+SAMPLED_ENTRIES = 48
 
 
 class OpenRoute:
@@ -86,6 +89,9 @@ class Atlas:
         self.start_s = np.cumsum([0, *(part[-1] + GAP_BETWEEN_ROUTES_S for part in along_s[:-1])])
         self.axis_s = np.concatenate(along_s) + self.start_s[self.route_number]
         self.index = DescriptorIndex(np.concatenate([source.descriptors for source in sources]))
+        self._end_s = self.start_s + [part[-1] for part in along_s]
+        spread = np.unique(np.linspace(0, len(self) - 1, SAMPLED_ENTRIES).astype(int))
+        self._sample = unit_length(self.index.vectors(spread))
         self.points = lru_cache(CACHED_KEYFRAMES)(self._points)
 
     @staticmethod
@@ -113,6 +119,50 @@ class Atlas:
     def view(self, number: int) -> View:
         entry = self.entry(number)
         return load_view(entry.source.reader, entry.keyframe)
+
+    def locate(self, axis_s: float) -> tuple[Route, float]:
+        """The route and the frame at a point of the axis."""
+        number = self.route_number[self.nearest_entry(axis_s)]
+        route = self.routes[number]
+        return route, route.frame_at(axis_s - self.start_s[number])
+
+    def nearest_entry(self, axis_s: float) -> int:
+        after = min(int(self.axis_s.searchsorted(axis_s)), len(self) - 1)
+        before = max(after - 1, 0)
+        return before if axis_s - self.axis_s[before] < self.axis_s[after] - axis_s else after
+
+    def around(self, axis_s: np.ndarray) -> np.ndarray:
+        """The entries on either side of these points of the axis, in order."""
+        after = self.axis_s.searchsorted(axis_s)
+        return np.unique(np.concatenate([after - 1, after, after + 1]).clip(0, len(self) - 1))
+
+    def covers(self, axis_s: np.ndarray) -> np.ndarray:
+        """False for points of the axis that lie beyond the ends of the routes."""
+        number = (self.start_s.searchsorted(axis_s + END_MARGIN_S) - 1).clip(0)
+        return (axis_s >= -END_MARGIN_S) & (axis_s <= self._end_s[number] + END_MARGIN_S)
+
+    def neighbour(self, number: int) -> int | None:
+        """An entry of the same recording about a step further on, or failing that a step back."""
+        for other in (*range(number + 1, number + 6), *range(number - 1, number - 6, -1)):
+            if 0 <= other < len(self) and self.appearance[other] == self.appearance[number]:
+                apart_s = abs(self.axis_s[other] - self.axis_s[number])
+                if 0.5 <= apart_s < GAP_BETWEEN_ROUTES_S:
+                    return other
+        return None
+
+    def shortlist(self, descriptor: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
+        """The most alike entries, of all routes or of one, the best first."""
+        span = None if route is None else self.route_number.searchsorted([route, route + 1])
+        learned = any(source.projection is not None for source in self.sources)
+        nearest = self.index.nearest(descriptor, 5 * count if learned else count, span)
+        if not learned:
+            return nearest
+        return nearest[np.argsort(-self.similarity(descriptor, nearest))[:count]]
+
+    def standard_scores(self, descriptor: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """Similarity in standard deviations above a typical entry's, whatever the models' scale."""
+        typical = self._sample @ unit_length(descriptor)
+        return (self.similarity(descriptor, numbers) - typical.mean()) / (typical.std() + 0.02)
 
     def similarity(self, descriptor: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Cosine similarity to some entries. A learned projection reorders its own route's."""

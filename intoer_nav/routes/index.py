@@ -29,12 +29,19 @@ class DescriptorIndex:
     def vectors(self, entries: np.ndarray) -> np.ndarray:
         return self._exact.reconstruct_batch(entries)
 
-    def nearest(self, descriptor: np.ndarray, count: int) -> np.ndarray:
+    def nearest(
+        self, descriptor: np.ndarray, count: int, span: np.ndarray | None = None
+    ) -> np.ndarray:
+        """`span` limits the search to the entries from its first number up to its second."""
         query = descriptor[None].astype(np.float32)
+        first, end = (0, self._exact.ntotal) if span is None else map(int, span)
+        only = faiss.SearchParameters(sel=faiss.IDSelectorRange(first, end))
+        options = {} if span is None else {"params": only}
         if self._signs is None:
-            return self._exact.search(query, min(count, self._exact.ntotal))[1][0]
-        likely = self._signs.search(self._code(query), SIGN_SHORTLIST)[1][0]
-        return likely[faiss.knn(query, self.vectors(likely), count)[1][0]]
+            return self._exact.search(query, min(count, end - first), **options)[1][0]
+        likely = self._signs.search(self._code(query), SIGN_SHORTLIST, **options)[1][0]
+        likely = likely[likely >= 0]
+        return likely[faiss.knn(query, self.vectors(likely), min(count, len(likely)))[1][0]]
 
     def _code(self, descriptors: np.ndarray) -> np.ndarray:
         return np.packbits(descriptors > self._centre, axis=1)

@@ -40,8 +40,7 @@ class ViewChange:
             return True
         pairs = correspond(self._models.find_points(picture), self._keyframe)
         shared = pairs.inliers / max(len(self._keyframe), 1)
-        shift_px = np.median(pairs.query_px - pairs.reference_px, axis=0) if pairs.inliers else 0
-        shift = np.linalg.norm(shift_px) / WORKING_SIDE_PX
+        shift = pairs.shift_px / WORKING_SIDE_PX
         if since_keyframe_s < USUAL_GAP_S:
             return bool(shift > 0.3 or abs(pairs.log_zoom) > 0.2)
         return bool(shared < 0.45 or shift > 0.15 or abs(pairs.log_zoom) > 0.015)

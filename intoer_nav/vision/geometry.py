@@ -1,8 +1,10 @@
 """Two-view geometry: which points of two pictures correspond, and how the views differ."""
 
+import cmath
+import math
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, partial
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -11,8 +13,10 @@ from intoer_nav.vision.features import Points
 
 MIN_PAIRS = 9
 NEIGHBOURHOOD_PX = 120
-MAX_STRETCH = 0.22
+MAX_STRETCH = 0.2
 MIN_WITNESSES = 6
+SAMPLED_PAIRS = 40
+VOTE_STEP, VOTE_STEPS = 0.08, 7  # up to a zoom of 1.75 and a roll of 32 degrees
 
 
 class Geometry(StrEnum):
@@ -41,62 +45,114 @@ class Correspondence:
     def reference_px(self) -> np.ndarray:
         return self.reference.xy_px[self.reference_index]
 
+    @cached_property
+    def likeness(self) -> float:
+        """How alike the better pairs look, from 0 to 1. It falls as the light differs."""
+        alike = np.einsum(
+            "ij,ij->i",
+            self.query.descriptors[self.query_index],
+            self.reference.descriptors[self.reference_index],
+        )
+        return float(np.sort(alike)[int(0.85 * len(alike))]) if len(alike) else 0.0
+
     @property
     def log_zoom(self) -> float:
         """Above 0 where things look larger in the query, which is then past the reference."""
-        return self._zoom_and_roll[0]
+        return self._zoom_and_roll.real
 
     @property
     def roll_deg(self) -> float:
         """The anticlockwise turn that would level the query with the reference."""
-        return self._zoom_and_roll[1]
+        return math.degrees(self._zoom_and_roll.imag)
 
     @cached_property
-    def _zoom_and_roll(self) -> tuple[float, float]:
+    def shift_px(self) -> float:
+        """How far the middle of the view has moved."""
+        if not self.inliers:
+            return 0.0
+        moved = _complex(self.query_px) - np.exp(self._zoom_and_roll) * _complex(self.reference_px)
+        return math.hypot(_middle(moved.real), _middle(moved.imag))
+
+    @cached_property
+    def _zoom_and_roll(self) -> complex:
         if self.inliers < 2:
-            return 0.0, 0.0
-        first, second = np.triu_indices(min(self.inliers, 40), 1)
-        some = np.linspace(0, self.inliers - 1, min(self.inliers, 40)).astype(int)
-        query, reference = (px[some] @ (1, 1j) for px in (self.query_px, self.reference_px))
-        spans = (query[first] - query[second] + 1e-6) / (
-            reference[first] - reference[second] + 1e-6
-        )
-        return float(np.log(np.median(np.abs(spans)))), float(np.median(np.angle(spans, deg=True)))
+            return 0j
+        some = np.linspace(0, self.inliers - 1, min(self.inliers, SAMPLED_PAIRS)).astype(int)
+        zoom, roll = _span_changes(_complex(self.query_px)[some], _complex(self.reference_px)[some])
+        return complex(_middle(zoom), _middle(roll))
 
 
 def correspond(
-    query: Points, reference: Points, geometry: Geometry = Geometry.FUNDAMENTAL
+    query: Points, reference: Points, geometry: Geometry | None = Geometry.FUNDAMENTAL
 ) -> Correspondence:
+    """Without a geometry it skips RANSAC, which two frames of one walk hardly need."""
     in_query, in_reference = mutual_matches(query, reference)
-    for keep in (coherent, partial(ransac, geometry=geometry)):
-        kept = keep(query.xy_px[in_query], reference.xy_px[in_reference])
+    kept = coherent(query.xy_px[in_query], reference.xy_px[in_reference], query.roll_deg)
+    in_query, in_reference = in_query[kept], in_reference[kept]
+    if geometry:
+        kept = ransac(query.xy_px[in_query], reference.xy_px[in_reference], geometry)
         in_query, in_reference = in_query[kept], in_reference[kept]
     return Correspondence(query, reference, in_query, in_reference)
 
 
 def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.ndarray]:
-    """Points that are each other's nearest."""
+    """Points that are each other's nearest, the most alike first."""
     if min(len(query), len(reference)) < MIN_PAIRS:
         return np.empty(0, int), np.empty(0, int)
     similarity = query.descriptors @ reference.descriptors.T
     rows, nearest = np.arange(len(query)), similarity.argmax(axis=1)
-    mutual = similarity[rows, nearest] >= similarity.max(axis=0)[nearest]
-    return rows[mutual], nearest[mutual]
+    best = similarity[rows, nearest]
+    mutual = rows[best >= similarity.max(axis=0)[nearest]]
+    mutual = mutual[np.argsort(-best[mutual])]
+    return mutual, nearest[mutual]
 
 
-def coherent(query_px: np.ndarray, reference_px: np.ndarray) -> np.ndarray:
+def coherent(query_px: np.ndarray, reference_px: np.ndarray, roll_deg: float = 0) -> np.ndarray:
     """True for each pair that moves as several pairs around it do.
 
     A fundamental matrix alone is a weak test: about ten pairs of any two pictures fit one. This
     removes those, and keeps the faint true pairs that a ratio test would drop.
     """
-    spot = _complex(query_px)
-    motion = spot - _complex(reference_px)
+    if len(query_px) < MIN_PAIRS:
+        return np.zeros(len(query_px), bool)
+    spot, before = _complex(query_px), _complex(reference_px)
+    before = before * cmath.exp(1j * math.radians(roll_deg))
+    motion = spot - _usual_zoom_and_roll(spot[:SAMPLED_PAIRS], before[:SAMPLED_PAIRS]) * before
     apart_px = np.abs(spot[:, None] - spot)
     alike = np.abs(motion[:, None] - motion) < 2 + MAX_STRETCH * apart_px
     # Points nearer than this share most of their patch, so they go wrong together.
     witnesses = alike & (apart_px > 12) & (apart_px < NEIGHBOURHOOD_PX)
     return witnesses.sum(axis=1) >= MIN_WITNESSES
+
+
+def _usual_zoom_and_roll(query: np.ndarray, reference: np.ndarray) -> complex:
+    """The commonest factor between spans, by a vote, as most pairs may be wrong."""
+    side = 2 * VOTE_STEPS + 1
+    zoom, roll = (
+        np.clip(np.rint(change / VOTE_STEP), -VOTE_STEPS - 1, VOTE_STEPS + 1).astype(int)
+        + (VOTE_STEPS + 1)
+        for change in _span_changes(query, reference)
+    )
+    votes = np.bincount(zoom * (side + 2) + roll, minlength=(side + 2) ** 2).astype(np.float32)
+    inside = cv2.GaussianBlur(votes.reshape(side + 2, -1)[1:-1, 1:-1].copy(), (3, 3), 0)
+    best_zoom, best_roll = divmod(int(inside.argmax()), side)
+    return cmath.exp(complex(best_zoom - VOTE_STEPS, best_roll - VOTE_STEPS) * VOTE_STEP)
+
+
+def _span_changes(query: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The log zoom and the roll, in radians, of the line between each two points."""
+    first, second = _every_two(len(query))
+    factor = (query[first] - query[second] + 1e-3) / (reference[first] - reference[second] + 1e-3)
+    return np.log(np.abs(factor) + 1e-9), np.angle(factor)
+
+
+@cache
+def _every_two(count: int) -> tuple[np.ndarray, ...]:
+    return np.triu_indices(count, 1)
+
+
+def _middle(values: np.ndarray) -> float:
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])  # np.median is slow
 
 
 def _complex(points_px: np.ndarray) -> np.ndarray:

@@ -1,0 +1,40 @@
+"""Whether the walker is moving, and how fast, from the pictures and the fixes alone."""
+
+from collections import deque
+
+import numpy as np
+
+from intoer_nav.vision.features import unit_length
+
+COMPARE_OVER_S = 0.95
+SAME_VIEW, NEW_VIEW = 0.975, 0.94  # similarity of descriptors a second apart
+PACE_MEMORY_S = 3.0
+
+
+class Motion:
+    def __init__(self) -> None:
+        self._seen: deque[tuple[float, np.ndarray]] = deque()
+        self._placed: tuple[float, float] | None = None
+        self.novelty = 1.0  # 0 while the view stays the same, 1 while it changes as on a walk
+        self.pace = 1.0  # as a multiple of the route's
+
+    @property
+    def is_standing(self) -> bool:
+        return self.novelty == 0 and self.pace < 0.4
+
+    def see(self, time_s: float, descriptor: np.ndarray) -> None:
+        seen, now = self._seen, unit_length(descriptor)
+        while len(seen) > 1 and time_s - seen[1][0] >= COMPARE_OVER_S:
+            seen.popleft()
+        if seen and time_s - seen[0][0] >= COMPARE_OVER_S:
+            self.novelty = float(np.interp(now @ seen[0][1], (NEW_VIEW, SAME_VIEW), (1, 0)))
+        seen.append((time_s, now))
+
+    def advance(self, time_s: float, elapsed_s: float, axis_s: float | None) -> None:
+        """`axis_s` is None where this frame gave no fix that follows on from the last."""
+        pace = self.novelty
+        if axis_s is not None and self._placed:
+            pace = (axis_s - self._placed[1]) / (time_s - self._placed[0])
+        self._placed = None if axis_s is None else (time_s, axis_s)
+        share = 1 - np.exp(-elapsed_s / PACE_MEMORY_S)
+        self.pace = float(np.clip(self.pace + share * (pace - self.pace), 0, 3))
