@@ -2,7 +2,8 @@
 
 `navigate` plays a RealSense recording of a simulated walk in real time, in the camera's usual
 mode, and speaks on a private PulseAudio. The walker walks, stands still, then covers the lens.
-Reading the recording stands in for a real camera's USB traffic. It needs 2 GB of scratch space.
+A live camera has no file to unpack, so what that alone costs is given too; what a live camera costs
+in its place is not known. It needs 1 GB of scratch space.
 """
 
 import subprocess
@@ -10,6 +11,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -34,7 +36,7 @@ WORLD, MODE = World(Course([15, 15], [90]), seed=3), MODES[0]
 
 def frames() -> Iterator[Frame]:
     count, random = PHASE_S * FPS, np.random.default_rng(0)
-    along_m = np.minimum(np.arange(len(PHASES) * count + FPS), count) * 1.2 / FPS
+    along_m = np.minimum(np.arange(len(PHASES) * count + 4 * FPS), count) * 1.2 / FPS
     conditions = Conditions(seed=2, light=0.8, size_px=MODE.colour_px)
     for frame in Walk(WORLD, conditions, fps=FPS, offset_m=0.3, along_m=along_m):
         view = frame.view
@@ -58,6 +60,13 @@ def localised_a_second(route: Path, recording: Path) -> np.ndarray:
     return counts / (PHASE_S - SETTLING_S)
 
 
+def unpacking_share(recording: Path) -> float:
+    with open_source(recording) as source:
+        start_s = time.process_time()
+        count = sum(1 for _ in islice(source, PHASE_S * FPS))
+        return (time.process_time() - start_s) / count * FPS
+
+
 def main() -> None:
     with scratch() as (folder, pulse):
         pulse.plug_in("headset")
@@ -66,6 +75,7 @@ def main() -> None:
         )
         recording = write_db3(folder / "walk.db3", frames(), FPS, baseline_m=0.015)
         rates = localised_a_second(route, recording)
+        print(f"Unpacking the recording alone: {unpacking_share(recording):.1%} of a core.")
         words = ["navigate", "--map", str(route), "--from", str(recording)]
         command = [sys.executable, "-m", "intoer_nav", *words]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as service:

@@ -1,7 +1,7 @@
 """From a key, or a failure of the localiser, to sound: python -m benchmarks.device_delay
 
 The real service localises a simulated walk at 30 frames a second, and plays on a private
-PulseAudio. Each delay includes the listener's own buffer of up to 20 ms, and no Bluetooth link.
+PulseAudio. Each delay ends where the sound enters a null sink, so a real output adds its own.
 """
 
 import os

@@ -14,6 +14,7 @@ from intoer_nav.errors import UserError
 log = logging.getLogger(__name__)
 
 STALLED_AFTER_S, KILLED_AFTER_S = 2.2, 5.0
+KILLED_WHILE_RECORDING_S = 20.0  # a memory card can pause for seconds, and a kill ends the route
 LONGEST_LOAD_S = 1800.0  # new models mean that every route's features are derived again
 RESTART_AFTER_S = 1.0
 FINISH_WITHIN_S = 2.0
@@ -53,7 +54,8 @@ class Supervisor:
         except ChildGone:
             self._fail("The localiser has died.")
         silent_s = time.monotonic() - self.heard_s
-        if silent_s > (LONGEST_LOAD_S if self._loading else KILLED_AFTER_S):
+        patience_s = KILLED_WHILE_RECORDING_S if self.status.recording else KILLED_AFTER_S
+        if silent_s > (LONGEST_LOAD_S if self._loading else patience_s):
             self._fail("The localiser does not answer.")
         elif silent_s > STALLED_AFTER_S and not self._loading:
             self.health = Health.STALLED

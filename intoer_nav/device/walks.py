@@ -4,7 +4,9 @@ The core is handed each picture as it reads back from its files, not as the came
 pictures can be small JPEGs and the replay still exact.
 """
 
+import errno
 import json
+import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +20,7 @@ import cv2
 import numpy as np
 import yaml
 
+from intoer_nav.device.storage import has_room
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, Intrinsics, View
 from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick
@@ -48,6 +51,8 @@ class WalkSaver:
     def save(self, event: Event) -> None:
         """Call it once the core has handled the event."""
         files, camera, self._files, self._camera = self._files, self._camera, {}, {}
+        if files and not has_room(self.folder):  # what is left is for routes
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         for path, data in files.items():
             path.write_bytes(data)
         if isinstance(event, Frame):

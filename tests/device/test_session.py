@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 from intoer_nav.device import storage
-from intoer_nav.device.core import session as sessions
 from intoer_nav.device.core.feed import LiveCamera
 from intoer_nav.device.core.session import Session
 from intoer_nav.device.messages import AddMark, Do, Library, Plan
@@ -145,9 +144,7 @@ def test_a_saved_walk_replays_exactly(start, tmp_path, campus, models, monkeypat
 
 def test_guidance_goes_on_when_the_walk_cannot_be_saved(start, tmp_path, campus, monkeypatch):
     session, frames = start([campus], save_walks=tmp_path / "walks"), from_now(short_walk())
-    (walk,) = (tmp_path / "walks").iterdir()
-    (walk / "0000000.jpg").symlink_to("/dev/full")
-    monkeypatch.setattr(sessions, "has_room", lambda _: False)
+    monkeypatch.setattr(storage, "RESERVE_BYTES", 10**18)
     for frame in frames:
         session.see(frame)
     assert {"Storage full. Nothing more can be saved.", "Library door."} <= set(said(session))

@@ -60,13 +60,14 @@ class SoundServer:
     @contextmanager
     def _connection(self) -> Iterator[Any]:
         import pulsectl  # raises OSError without libpulse
+        from pulsectl._pulsectl import LibPulse
 
         try:
             if self._pulse is None:
                 self._pulse = pulsectl.Pulse(CLIENT_NAME, connect=False)
                 self._pulse.connect(autospawn=False, timeout=PATIENCE_S)
             yield self._pulse
-        except (pulsectl.PulseError, pulsectl.PulseDisconnected) as error:
+        except (pulsectl.PulseError, pulsectl.PulseDisconnected, LibPulse.CallError) as error:
             self.close()
             raise OSError("No sound server is running.") from error
 

@@ -83,7 +83,7 @@ class Panel:
             self._item("hazard", partial(self.menu.open, kinds("hazard", Hazard))),
             self._item("end_hazard", partial(self._order, Do.END_HAZARD)),
             self._item("undo", partial(self._order, Do.UNDO)),
-            self._item("finish", partial(self._order, Do.FINISH)),
+            self._item("finish", self._finish),
             *self._device_menu(),
         ]
 
@@ -135,6 +135,10 @@ class Panel:
         else:
             state = "charging" if charge.charging else "level"
             self._say(f"device.battery.{state}", number=charge.percent)
+
+    def _finish(self) -> None:
+        self._say("device.record.saving")  # which takes a while for a long route
+        self._order(Do.FINISH)
 
     def _power_off(self) -> None:
         self._say("device.powering_off")

@@ -24,7 +24,7 @@ class Camera:
         self.trouble: str | None = None
         self.ended = False
         self.child: Child | None = None
-        self._feed = feed
+        self._feed, self._gave_picture = feed, playing_since_s is not None
         self._first_index = self._next_index = 0
         self._asked = self._offered = False
         self._deadline_s = 0.0  # for the next sign of life, or for the restart
@@ -80,6 +80,8 @@ class Camera:
             case Waiting(str(trouble)):
                 self._deadline_s += OPENING_FOR_S
                 self._note(trouble)
+            case Stopped(None) if not self._gave_picture:
+                raise SourceError("The recording holds no frame that can be read.")
             case Stopped(None):
                 self.ended = True
                 self.close()
@@ -96,9 +98,12 @@ class Camera:
             self.child.send(Ask.PICTURE)
             with suppress(ChildGone):
                 reply = self.child.receive(PICTURE_WITHIN_S)
-            if not isinstance(reply, View | UnreadableFrame):
+            if isinstance(reply, Stopped):
+                self._received(reply)
+            elif not isinstance(reply, View | UnreadableFrame):
                 self._fail("The camera stopped in the middle of a picture.")
         if isinstance(reply, View):
+            self._gave_picture = True
             return reply
         raise reply if isinstance(reply, UnreadableFrame) else UnreadableFrame("A frame was lost.")
 

@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection, wait
 from intoer_nav.device.core.camera import Camera
 from intoer_nav.device.core.session import Session
 from intoer_nav.device.messages import Do, Ended, Plan, Report, Status
-from intoer_nav.errors import SourceError, UserError
+from intoer_nav.errors import UserError
 from intoer_nav.guidance.events import FaultKind, Tick
 from intoer_nav.vision.loading import load_models
 
@@ -45,8 +45,6 @@ class _Loop:
                 self._session.obey(order)
                 self._report()  # an answer does not wait for the next frame's work
             self._look()
-        if camera.ended and camera.playing_since_s is None:
-            raise SourceError("The recording holds no frames.")
         self._session.close()
         self._report()
 

@@ -191,6 +191,7 @@ device:
     end_removed: "Removed the end of the {what}."
     no_hazard: "No hazard to end here."
     nothing_to_undo: "Nothing to undo."
+    saving: "Saving."
     saved: "Saved route {route}."
     summary: "{length}. Places: {places}. Turns: {turns}. Hazards: {hazards}."
     seconds: "{number} seconds"

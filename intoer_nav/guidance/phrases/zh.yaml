@@ -190,6 +190,7 @@ device:
     end_removed: "已删除{what}的终点。"
     no_hazard: "这里没有可结束的危险路段。"
     nothing_to_undo: "没有可撤销的标记。"
+    saving: "正在保存。"
     saved: "已保存路线{route}。"
     summary: "{length}。地点{places}个，转弯{turns}个，危险点{hazards}个。"
     seconds: "{number}秒"
