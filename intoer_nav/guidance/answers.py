@@ -16,16 +16,16 @@ def where_am_i(words: Wording, announcer: Announcer, position: Position) -> Phra
     if fix and fix.confirmed:
         return _where_confirmed(words, announcer, fix)
     doubt = announcer.contact.doubt(position, last) if last else None
-    if position.state is State.LOST or position.route is None:
+    route, rival = position.route, position.rival
+    if route and rival and rival is not route:
+        both = {"route": words.route(route), "rival": words.route(rival)}
+        return words.joined(words.tell("position.looks_like_two", **both), doubt)
+    if position.state is State.LOST or route is None:
         lost = doubt or words.tell("position.unrecognised")
         return words.joined(lost, words.tell("position.how_to_be_found"))
     if position.doubt is Doubt.COASTING and doubt:
         return doubt
-    route = words.route(position.route)
-    if position.rival and position.rival is not position.route:
-        rival = words.route(position.rival)
-        return words.joined(words.tell("position.looks_like_two", route=route, rival=rival), doubt)
-    return words.joined(words.tell("position.looks_like", route=route), doubt)
+    return words.joined(words.tell("position.looks_like", route=words.route(route)), doubt)
 
 
 def preview(words: Wording, course: Course, fix: Fix | None, destination: Mark) -> Phrase:

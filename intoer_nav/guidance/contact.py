@@ -9,11 +9,12 @@ from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import Progress
 from intoer_nav.guidance.wording import Phrase, Wording, is_place
 from intoer_nav.routes.route import Route
-from intoer_nav.tracking.position import Position, State
+from intoer_nav.tracking.position import Doubt, Position, State
 
 LOST_AFTER_S = 1.9  # since the last confirmed position
 UNCERTAIN_AFTER_S = 11.9
 UNRECOGNISED_AFTER_S = 9.9
+UNPROVEN_AFTER_S = 19.9  # while a first fix is in the making
 FOUND_AFTER_S = 1.9  # of confirmed positions
 STILL_AT = Reach(3, 3)
 
@@ -51,7 +52,8 @@ class Contact:
         if last is None:
             since_s = min(self._searching_since_s, position.time_s) if can_see else math.inf
             self._searching_since_s = since_s
-            if position.time_s - since_s >= UNRECOGNISED_AFTER_S:
+            hopeful = position.doubt is Doubt.UNPROVEN
+            if position.time_s - since_s >= (UNPROVEN_AFTER_S if hopeful else UNRECOGNISED_AFTER_S):
                 self._said_lost = True
                 yield Message(Kind.UNRECOGNISED, self._unrecognised(position))
             return

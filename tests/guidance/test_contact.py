@@ -51,6 +51,11 @@ def test_an_unknown_place_is_not_called_lost():
     assert script.texts() == ["I don't recognise this place.", "On route campus."]
 
 
+def test_a_first_fix_in_the_making_is_given_time():
+    script = Script(CAMPUS).walk(0, 15, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
+    assert script.at(15).texts()[0] == "On route campus."
+
+
 def test_starting_where_two_routes_fit_is_not_met_with_silence():
     park = route(name="park")
     script = Script(CAMPUS, park)
