@@ -20,6 +20,9 @@ def where_am_i(words: Wording, announcer: Announcer, position: Position) -> Phra
     if route and rival and rival is not route:
         both = {"route": words.route(route), "rival": words.route(rival)}
         return words.joined(words.tell("position.looks_like_two", **both), doubt)
+    if route and position.doubt is Doubt.UNPROVEN:
+        guess = words.tell("position.looks_like", route=words.route(route))
+        return words.joined(guess, doubt, words.tell("position.walk_to_settle"))
     if position.state is State.LOST or route is None:
         lost = doubt or words.tell("position.unrecognised")
         return words.joined(lost, words.tell("position.how_to_be_found"))

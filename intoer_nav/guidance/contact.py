@@ -14,7 +14,6 @@ from intoer_nav.tracking.position import Doubt, Position, State
 LOST_AFTER_S = 1.9  # since the last confirmed position
 UNCERTAIN_AFTER_S = 11.9
 UNRECOGNISED_AFTER_S = 9.9
-UNPROVEN_AFTER_S = 19.9  # while a first fix is in the making
 FOUND_AFTER_S = 1.9  # of confirmed positions
 STILL_AT = Reach(3, 3)
 
@@ -52,8 +51,7 @@ class Contact:
         if last is None:
             since_s = min(self._searching_since_s, position.time_s) if can_see else math.inf
             self._searching_since_s = since_s
-            hopeful = position.doubt is Doubt.UNPROVEN
-            if position.time_s - since_s >= (UNPROVEN_AFTER_S if hopeful else UNRECOGNISED_AFTER_S):
+            if position.time_s - since_s >= UNRECOGNISED_AFTER_S:
                 self._said_lost = True
                 yield Message(Kind.UNRECOGNISED, self._unrecognised(position))
             return
@@ -72,11 +70,15 @@ class Contact:
         )
 
     def _unrecognised(self, position: Position) -> Phrase:
-        """Routes that share their first stretch must not leave the wearer in silence there."""
+        """Somebody who waits for a first fix is told what would bring one."""
         words = self._words
-        if position.rival in (None, position.route):
+        if position.rival not in (None, position.route):
+            why = "position.several_fit"
+        elif position.doubt is Doubt.UNPROVEN:
+            why = "position.walk_to_settle"
+        else:
             return words.tell("position.unrecognised")
-        return words.joined(words.tell("position.uncertain"), words.tell("position.several_fit"))
+        return words.joined(words.tell("position.uncertain"), words.tell(why))
 
     def _located(self, fix: Fix) -> Phrase:
         return self._words.tell("position.located", route=self._words.route(fix.route))

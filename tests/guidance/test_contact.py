@@ -1,5 +1,6 @@
 import pytest
 
+from intoer_nav.guidance.events import Request
 from intoer_nav.routes.marks import Mark
 from intoer_nav.tracking.position import Doubt, State
 from tests.support.script import Script, route
@@ -51,9 +52,11 @@ def test_an_unknown_place_is_not_called_lost():
     assert script.texts() == ["I don't recognise this place.", "On route campus."]
 
 
-def test_a_first_fix_in_the_making_is_given_time():
-    script = Script(CAMPUS).walk(0, 15, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
-    assert script.at(15).texts()[0] == "On route campus."
+def test_somebody_who_stands_waiting_for_a_first_fix_is_told_what_brings_one():
+    script = Script(CAMPUS).stand(0, 15, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
+    advice = "A few steps along the route may settle it."
+    assert script.texts() == [f"Position uncertain. {advice}"]
+    assert script.ask(Request.WHERE_AM_I).text.endswith(f"but I'm not sure. {advice}")
 
 
 def test_starting_where_two_routes_fit_is_not_met_with_silence():

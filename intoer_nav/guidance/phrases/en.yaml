@@ -89,6 +89,7 @@ position:
   looks_like: "This looks like route {route}, but I'm not sure."
   looks_like_two: "This looks like route {route} or route {rival}. Choose a route to settle it."
   several_fit: "More than one route seems to fit."
+  walk_to_settle: "A few steps along the route may settle it."
   only_route: "Only route {route} is chosen."
   how_to_be_found: "Stop somewhere safe, and turn slowly."
 

@@ -88,6 +88,7 @@ position:
   looks_like: "这里像是路线{route}，但不确定。"
   looks_like_two: "这里像是路线{route}或路线{rival}。请选择一条路线。"
   several_fit: "似乎有多条路线符合。"
+  walk_to_settle: "沿路线走几步，可能就能确定。"
   only_route: "目前只选择了路线{route}。"
   how_to_be_found: "请在安全处停下，慢慢转身。"
 
