@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 CACHED_KEYFRAMES = 96
 GAP_BETWEEN_ROUTES_S = 1e4
 END_MARGIN_S = 1.0
+LEAST_STEP_S = 0.25
 SAMPLED_ENTRIES = 48
 
 
@@ -141,14 +142,18 @@ class Atlas:
         number = (self.start_s.searchsorted(axis_s + END_MARGIN_S) - 1).clip(0)
         return (axis_s >= -END_MARGIN_S) & (axis_s <= self._end_s[number] + END_MARGIN_S)
 
-    def neighbour(self, number: int) -> int | None:
-        """An entry of the same recording about a step further on, or failing that a step back."""
-        for other in (*range(number + 1, number + 6), *range(number - 1, number - 6, -1)):
-            if 0 <= other < len(self) and self.appearance[other] == self.appearance[number]:
+    def beside(self, number: int) -> list[int]:
+        """The entries of the same recording about a step before and after, where there are any."""
+        found = []
+        for direction in (-1, 1):
+            for other in range(number + direction, number + 9 * direction, direction):
+                if not 0 <= other < len(self):
+                    break
                 apart_s = abs(self.axis_s[other] - self.axis_s[number])
-                if 0.5 <= apart_s < GAP_BETWEEN_ROUTES_S:
-                    return other
-        return None
+                if self.appearance[other] == self.appearance[number] and apart_s >= LEAST_STEP_S:
+                    found += [other] if apart_s < GAP_BETWEEN_ROUTES_S else []
+                    break
+        return found
 
     def shortlist(self, descriptor: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
         """The most alike entries, of all routes or of one, the best first."""

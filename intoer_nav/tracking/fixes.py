@@ -1,23 +1,23 @@
-"""Verifying a frame against keyframes, and what each match says about where it was taken."""
+"""Verifying a frame against a stretch of keyframes, to find where along it the frame was taken."""
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.position import Match
 from intoer_nav.vision.features import Points
-from intoer_nav.vision.geometry import Geometry, correspond
+from intoer_nav.vision.geometry import Correspondence, Geometry, candidate_pairs
 
 VERIFIED_INLIERS = 11
-SAME_PLACE_S = 4.5
-FURTHEST_LEAD_S = 3.0
-ZOOM_NOISE = 0.02
+LONGEST_CLIMB = 3  # keyframes
+ZOOM_PENALTY = 1.5  # distant scenery matches from far away, but at another size
+SHARPNESS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Fix:
-    match: Match
+    match: Match  # with the keyframe that fits best, after RANSAC
+    beside: tuple[Match, ...]  # with the keyframes around it, before RANSAC
     axis_s: float  # where the walker is if the match is true
     spread_s: float
 
@@ -29,33 +29,40 @@ class Fix:
     def is_verified(self) -> bool:
         return self.inliers >= VERIFIED_INLIERS
 
-    def is_near(self, axis_s: float) -> bool:
-        return abs(self.axis_s - axis_s) <= SAME_PLACE_S
-
 
 class Verifier:
-    def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
-        self._atlas, self._geometry = atlas, geometry
-        self._zoom_per_s = lru_cache(512)(self._measure_zoom_per_s)
+    """For one frame's points."""
 
-    def fix(self, points: Points, entry: int) -> Fix:
-        """Distant scenery matches from far away, so the zoom says how far off the keyframe is."""
-        match = Match(entry, correspond(points, self._atlas.points(entry), self._geometry))
-        keyframe_s = float(self._atlas.axis_s[entry])
-        if match.pairs.inliers < VERIFIED_INLIERS:
-            return Fix(match, keyframe_s, math.inf)
-        rate = self._zoom_per_s(entry)
-        # Least squares, with a prior that the walker is within about a second of the keyframe.
-        lead_s = match.pairs.log_zoom * rate / (rate**2 + ZOOM_NOISE**2)
-        lead_s = max(-FURTHEST_LEAD_S, min(FURTHEST_LEAD_S, lead_s))
-        spread_s = 0.5 + 0.3 * abs(lead_s) + ZOOM_NOISE / math.hypot(rate, ZOOM_NOISE)
-        return Fix(match, keyframe_s + lead_s, spread_s)
+    def __init__(self, atlas: Atlas, geometry: Geometry, points: Points) -> None:
+        self._atlas, self._geometry, self._points = atlas, geometry, points
+        self._pairs: dict[int, Correspondence] = {}
 
-    def _measure_zoom_per_s(self, entry: int) -> float:
-        """How fast the scene grew while this keyframe was recorded."""
-        atlas, other = self._atlas, self._atlas.neighbour(entry)
-        if other is None:
-            return 0.0
-        apart_s = float(atlas.axis_s[other] - atlas.axis_s[entry])
-        pairs = correspond(atlas.points(other), atlas.points(entry), None)
-        return max(0.0, pairs.log_zoom / apart_s) if pairs.inliers >= VERIFIED_INLIERS else 0.0
+    def fit(self, entry: int) -> float:
+        if entry not in self._pairs:
+            self._pairs[entry] = candidate_pairs(self._points, self._atlas.points(entry))
+        pairs = self._pairs[entry]
+        return pairs.inliers * math.exp(-ZOOM_PENALTY * abs(pairs.unexpected_log_zoom))
+
+    def climb(self, entry: int) -> int:
+        """Moves along the route for as long as the next keyframe fits better."""
+        for _ in range(LONGEST_CLIMB):
+            best = max([entry, *self._atlas.beside(entry)], key=self.fit)
+            if best == entry:
+                break
+            entry = best
+        return entry
+
+    def fix(self, entry: int) -> Fix:
+        self.fit(entry)
+        match = Match(entry, self._pairs[entry].verified(self._geometry))
+        axis_s = self._atlas.axis_s
+        near = [other for other in self._atlas.beside(entry) if other in self._pairs]
+        weights = {other: self.fit(other) ** SHARPNESS + 1e-9 for other in (entry, *near)}
+        mean_s = sum(w * float(axis_s[other]) for other, w in weights.items()) / sum(
+            weights.values()
+        )
+        # Few pairs, or neighbours that fit as well, place the walker less exactly.
+        flatness = min(1.0, 1 - weights[entry] / sum(weights.values()) + 0.3 * (2 - len(near)))
+        spread_s = 0.5 + flatness + 8 / max(match.pairs.inliers, 8)
+        beside = sorted((Match(e, self._pairs[e]) for e in near), key=lambda m: -m.pairs.inliers)
+        return Fix(match, tuple(beside), mean_s, spread_s)

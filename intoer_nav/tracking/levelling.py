@@ -1,41 +1,71 @@
-"""Keeping a tilted camera's pictures level with the route's."""
+"""Making pictures look as the route's do, though the camera is tilted or has another lens."""
 
+import math
 from itertools import cycle
 
 import numpy as np
 
 from intoer_nav.routes.atlas import Atlas
-from intoer_nav.vision.picture import Picture
+from intoer_nav.tracking.position import Match
+from intoer_nav.vision.geometry import candidate_pairs
+from intoer_nav.vision.lens import lens_log_zoom
+from intoer_nav.vision.picture import Levelling, Picture
 
-NEGLIGIBLE_DEG = 5.0
+NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.07
 TRIAL_DEG = ((22.0, -22.0), (42.0, -42.0))
 TRIAL_HANDICAP = 0.03  # of similarity: a camera is usually worn as it was a moment ago
+LENS_EVERY_S = 1.9
+LENS_LEARNING_RATE = 0.3
+LENS_INLIERS = 25
+MAX_LOG_ZOOM = 0.6
 
 
 class Leveller:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._roll_deg = 0.0
+        self._roll_deg = self._log_zoom = 0.0
+        self._lens_s = -math.inf
         self._searching = True
         self._trials = cycle(TRIAL_DEG)
 
     def level(self, picture: Picture) -> tuple[Picture, np.ndarray]:
         """The levelled picture and its descriptor."""
-        usual_deg = self._roll_deg if abs(self._roll_deg) > NEGLIGIBLE_DEG else 0.0
-        rolls = [usual_deg]
-        if self._searching:
-            trial = next(self._trials)
-            rolls += [0.0, trial[usual_deg < 0]] if usual_deg else trial
-        pictures = [picture.levelled(roll_deg) for roll_deg in rolls]
+        usual = Levelling(
+            self._roll_deg if abs(self._roll_deg) > NEGLIGIBLE_DEG else 0.0,
+            self._log_zoom if abs(self._log_zoom) > NEGLIGIBLE_LOG_ZOOM else 0.0,
+        )
+        pictures = [picture.levelled(one) for one in (usual, *self._others(usual))]
         described = [(one, self._atlas.models.describe(one)) for one in pictures]
-        return max(described, key=lambda pair: self._fit(*pair)) if rolls[1:] else described[0]
+        if len(described) == 1:
+            return described[0]
+        fits = [self._best_similarity(descriptor) for _, descriptor in described]
+        fits[0] += TRIAL_HANDICAP
+        return described[int(np.argmax(fits))]
 
-    def learn(self, roll_deg: float | None) -> None:
-        """Takes the roll between the last picture and its keyframe; None where nothing matched."""
-        if roll_deg is not None:
-            self._roll_deg = roll_deg
-        self._searching = roll_deg is None
+    def learn(self, time_s: float, match: Match | None) -> None:
+        """Takes each frame's best verified match."""
+        self._searching = match is None
+        if match is None:
+            return
+        self._roll_deg = match.pairs.roll_deg
+        if match.pairs.inliers >= LENS_INLIERS and time_s - self._lens_s >= LENS_EVERY_S:
+            self._lens_s = time_s
+            self._learn_lens(match)
 
-    def _fit(self, picture: Picture, descriptor: np.ndarray) -> float:
-        best = self._atlas.similarity(descriptor, self._atlas.index.nearest(descriptor, 1))[0]
-        return float(best) - TRIAL_HANDICAP * (picture.roll_deg not in (0.0, self._roll_deg))
+    def _others(self, usual: Levelling) -> list[Levelling]:
+        if not self._searching:
+            return []
+        trials = [Levelling(roll_deg, usual.log_zoom) for roll_deg in next(self._trials)]
+        return trials if usual == Levelling() else [Levelling(), trials[usual.roll_deg < 0]]
+
+    def _learn_lens(self, match: Match) -> None:
+        for other in self._atlas.beside(match.entry)[-1:]:
+            step = candidate_pairs(self._atlas.points(other), match.pairs.reference)
+            if (log_zoom := lens_log_zoom(match.pairs, step)) is not None:
+                moved = self._log_zoom + LENS_LEARNING_RATE * (log_zoom - self._log_zoom)
+                self._log_zoom = max(-MAX_LOG_ZOOM, min(MAX_LOG_ZOOM, moved))
+
+    def _best_similarity(self, descriptor: np.ndarray) -> float:
+        return float(
+            self._atlas.similarity(descriptor, self._atlas.index.nearest(descriptor, 1))[0]
+        )

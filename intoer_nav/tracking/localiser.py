@@ -63,22 +63,22 @@ class Localiser:
         picture, descriptor = self._leveller.level(Picture.of(frame.view.image))
         motion = self._motion
         motion.see(frame.time_s, descriptor)
-        self._search.belief.walk(elapsed_s, motion.pace)
+        self._search.belief.walk(elapsed_s, max(motion.pace, 0.7 * motion.novelty))
         finding = self._search.run(
             descriptor,
             self._atlas.models.find_points(picture),
             weight_s=min(elapsed_s, 1.0) * max(motion.novelty, 0.3),
             sure=self._last.state is State.CONFIRMED,
         )
-        best = finding.here[0] if finding.here else finding.rival
-        self._leveller.learn(best.match.pairs.roll_deg if best else None)
+        best = finding.here or finding.rival
+        self._leveller.learn(frame.time_s, best.match if best else None)
         return finding
 
     def _judge(self, finding: Finding, time_s: float, elapsed_s: float) -> Position:
         position = self._at(Position(time_s, sighting=finding.sighting), finding.axis_s)
         trail, rivalry, before_s = None, 0.0, self._axis_s
         if finding.here:
-            best = finding.here[0]
+            best = finding.here
             rivalry = finding.rival.inliers / best.inliers if finding.rival else 0.0
             trail = self._trust.follow(finding.axis_s, time_s)
             moving_s = min(elapsed_s, 1.0) * self._motion.novelty
@@ -89,9 +89,9 @@ class Localiser:
         self._axis_s = finding.axis_s
 
         sharp = self._search.belief.share_within(finding.axis_s, 3.0) >= LEAST_BELIEF
-        if trail and trail.proven and sharp and rivalry < OUTDONE_AT:
+        if finding.here and trail and trail.proven and sharp and rivalry < OUTDONE_AT:
             self._confirmed, self._confirmed_s, self._hopeful_s = trail, time_s, time_s
-            support = tuple(fix.match for fix in finding.here)
+            support = (finding.here.match, *finding.here.beside)
             return replace(position, state=State.CONFIRMED, support=support)
         return self._timed_out(self._doubted(position, finding, rivalry))
 

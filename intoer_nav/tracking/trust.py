@@ -26,7 +26,9 @@ def weight_of(fix: Fix) -> float:
     are very alike, but only on the parts that the two places have in common.
     """
     pairs = fix.match.pairs
-    overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX) * math.exp(-abs(pairs.log_zoom))
+    overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX) * math.exp(
+        -abs(pairs.unexpected_log_zoom)
+    )
     expected = 2.7 * math.exp(3.7 * pairs.likeness) * overlap**0.5
     return 4 * math.log(fix.inliers / expected)
 

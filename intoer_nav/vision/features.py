@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from intoer_nav.vision.picture import Picture
+from intoer_nav.vision.picture import Levelling, Picture
 
 POINT_DIMENSIONS = 128
 
@@ -15,7 +15,7 @@ class Points:
     xy_px: np.ndarray  # [n, 2] float32, in the picture's point coordinates
     descriptors: np.ndarray  # [n, 128] float32, unit length
     regions_px: np.ndarray | None = None  # [m, 4] the BING boxes as two corners; never stored
-    roll_deg: float = 0.0  # by which the picture was levelled before they were described
+    levelling: Levelling = Levelling()  # of the picture when they were described
 
     def __len__(self) -> int:
         return len(self.xy_px)

@@ -17,6 +17,7 @@ MAX_STRETCH = 0.2
 MIN_WITNESSES = 6
 SAMPLED_PAIRS = 40
 VOTE_STEP, VOTE_STEPS = 0.08, 7  # up to a zoom of 1.75 and a roll of 32 degrees
+VOTE_PRIOR = np.outer(*[np.hanning(2 * VOTE_STEPS + 9)[4:-4]] * 2)  # small changes are likelier
 
 
 class Geometry(StrEnum):
@@ -26,7 +27,7 @@ class Geometry(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Correspondence:
-    """The point pairs of a query and a reference that one camera motion explains."""
+    """Points of a query paired with points of a reference, the most alike first."""
 
     query: Points
     reference: Points
@@ -45,6 +46,13 @@ class Correspondence:
     def reference_px(self) -> np.ndarray:
         return self.reference.xy_px[self.reference_index]
 
+    def verified(self, geometry: Geometry) -> "Correspondence":
+        """Only the pairs that one camera motion explains."""
+        kept = ransac(self.query_px, self.reference_px, geometry)
+        return Correspondence(
+            self.query, self.reference, self.query_index[kept], self.reference_index[kept]
+        )
+
     @cached_property
     def likeness(self) -> float:
         """How alike the better pairs look, from 0 to 1. It falls as the light differs."""
@@ -59,6 +67,11 @@ class Correspondence:
     def log_zoom(self) -> float:
         """Above 0 where things look larger in the query, which is then past the reference."""
         return self._zoom_and_roll.real
+
+    @property
+    def unexpected_log_zoom(self) -> float:
+        """The zoom that the query's lens does not account for."""
+        return self.log_zoom - self.query.levelling.log_zoom
 
     @property
     def roll_deg(self) -> float:
@@ -83,16 +96,16 @@ class Correspondence:
 
 
 def correspond(
-    query: Points, reference: Points, geometry: Geometry | None = Geometry.FUNDAMENTAL
+    query: Points, reference: Points, geometry: Geometry = Geometry.FUNDAMENTAL
 ) -> Correspondence:
-    """Without a geometry it skips RANSAC, which two frames of one walk hardly need."""
+    return candidate_pairs(query, reference).verified(geometry)
+
+
+def candidate_pairs(query: Points, reference: Points) -> Correspondence:
+    """The pairs that go into RANSAC. Their number is enough to rank neighbouring keyframes."""
     in_query, in_reference = mutual_matches(query, reference)
-    kept = coherent(query.xy_px[in_query], reference.xy_px[in_reference], query.roll_deg)
-    in_query, in_reference = in_query[kept], in_reference[kept]
-    if geometry:
-        kept = ransac(query.xy_px[in_query], reference.xy_px[in_reference], geometry)
-        in_query, in_reference = in_query[kept], in_reference[kept]
-    return Correspondence(query, reference, in_query, in_reference)
+    kept = coherent(query.xy_px[in_query], reference.xy_px[in_reference], query.levelling.factor)
+    return Correspondence(query, reference, in_query[kept], in_reference[kept])
 
 
 def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.ndarray]:
@@ -107,7 +120,7 @@ def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.nda
     return mutual, nearest[mutual]
 
 
-def coherent(query_px: np.ndarray, reference_px: np.ndarray, roll_deg: float = 0) -> np.ndarray:
+def coherent(query_px: np.ndarray, reference_px: np.ndarray, expected: complex = 1) -> np.ndarray:
     """True for each pair that moves as several pairs around it do.
 
     A fundamental matrix alone is a weak test: about ten pairs of any two pictures fit one. This
@@ -116,7 +129,7 @@ def coherent(query_px: np.ndarray, reference_px: np.ndarray, roll_deg: float = 0
     if len(query_px) < MIN_PAIRS:
         return np.zeros(len(query_px), bool)
     spot, before = _complex(query_px), _complex(reference_px)
-    before = before * cmath.exp(1j * math.radians(roll_deg))
+    before = before * expected
     motion = spot - _usual_zoom_and_roll(spot[:SAMPLED_PAIRS], before[:SAMPLED_PAIRS]) * before
     apart_px = np.abs(spot[:, None] - spot)
     alike = np.abs(motion[:, None] - motion) < 2 + MAX_STRETCH * apart_px
@@ -135,7 +148,7 @@ def _usual_zoom_and_roll(query: np.ndarray, reference: np.ndarray) -> complex:
     )
     votes = np.bincount(zoom * (side + 2) + roll, minlength=(side + 2) ** 2).astype(np.float32)
     inside = cv2.GaussianBlur(votes.reshape(side + 2, -1)[1:-1, 1:-1].copy(), (3, 3), 0)
-    best_zoom, best_roll = divmod(int(inside.argmax()), side)
+    best_zoom, best_roll = divmod(int((inside * VOTE_PRIOR).argmax()), side)
     return cmath.exp(complex(best_zoom - VOTE_STEPS, best_roll - VOTE_STEPS) * VOTE_STEP)
 
 

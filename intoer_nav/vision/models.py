@@ -38,7 +38,7 @@ class TrainedModels:
         corner_px, size_px = regions.boxes_px[:, :2], regions.boxes_px[:, 2:]
         boxes_px = np.hstack([picture.centred(corner_px), picture.centred(corner_px + size_px)])
         descriptors = self._patch(patches_at(picture.grey, xy_px))
-        return Points(picture.centred(xy_px), descriptors, boxes_px, picture.roll_deg)
+        return Points(picture.centred(xy_px), descriptors, boxes_px, picture.levelling)
 
 
 def fingerprint_of(recipe: str, files: Iterable[Path]) -> str:

@@ -1,5 +1,7 @@
 """An image brought to one working size, so that nothing downstream depends on the camera."""
 
+import cmath
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,35 +11,48 @@ import numpy as np
 WORKING_SIDE_PX = 256  # the square root of the working image's area
 
 
+@dataclass(frozen=True)
+class Levelling:
+    """What to undo so that a picture looks as the recording camera's would."""
+
+    roll_deg: float = 0.0  # clockwise
+    log_zoom: float = 0.0  # above 0 for a narrower lens
+
+    @property
+    def factor(self) -> complex:
+        return cmath.exp(complex(self.log_zoom, math.radians(self.roll_deg)))
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Points in a picture are in working pixels from the centre of the unlevelled image."""
 
     image: np.ndarray  # as the camera gave it
     unlevelled: np.ndarray  # grey, working size
-    roll_deg: float = 0.0  # the anticlockwise turn that levels it
+    levelling: Levelling = Levelling()
 
     @staticmethod
     def of(image: np.ndarray) -> "Picture":
         grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
         return Picture(image, resized(grey, size_with_area(grey, WORKING_SIDE_PX)))
 
-    def levelled(self, roll_deg: float) -> "Picture":
-        return replace(self, roll_deg=roll_deg)
+    def levelled(self, levelling: Levelling) -> "Picture":
+        return replace(self, levelling=levelling)
 
     @cached_property
     def grey(self) -> np.ndarray:
-        if not self.roll_deg:
+        if self.levelling == Levelling():
             return self.unlevelled
         size = self.unlevelled.shape[::-1]
         return cv2.warpAffine(self.unlevelled, self._turn, size, borderMode=cv2.BORDER_REFLECT)
 
     def centred(self, grey_px: np.ndarray) -> np.ndarray:
         """From pixels of `grey` to the picture's point coordinates."""
-        return ((grey_px - self._centre_px) @ self._turn[:, :2]).astype(np.float32)
+        back = self._turn[:, :2] * math.exp(2 * self.levelling.log_zoom)
+        return ((grey_px - self._centre_px) @ back).astype(np.float32)
 
     def shows(self, points_px: np.ndarray) -> np.ndarray:
-        """False for points in the corners that levelling filled with a mirror image."""
+        """False for points at the edges that levelling filled with a mirror image."""
         return (np.abs(points_px) <= self._centre_px).all(axis=1)
 
     @property
@@ -46,7 +61,8 @@ class Picture:
 
     @cached_property
     def _turn(self) -> np.ndarray:
-        return cv2.getRotationMatrix2D(tuple(self._centre_px), self.roll_deg, 1.0)
+        scale = math.exp(-self.levelling.log_zoom)
+        return cv2.getRotationMatrix2D(tuple(self._centre_px), self.levelling.roll_deg, scale)
 
 
 def image_pixels(points_px: np.ndarray, image: np.ndarray) -> np.ndarray:
