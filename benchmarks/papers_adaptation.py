@@ -26,9 +26,10 @@ from intoer_nav.research import adaptation
 from intoer_nav.research.association import Association, nearest_keyframe
 from intoer_nav.research.choices import USUAL_LENGTHS, Matcher, Method, Motion
 from intoer_nav.research.evaluation import SURENESS, Evaluation, Result
-from intoer_nav.research.learning import Recipe, try_out
+from intoer_nav.research.learning import Recipe
 from intoer_nav.research.pairs import Pairs
 from intoer_nav.research.regressions import softmax_weights
+from intoer_nav.research.validation import try_out
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.vision.features import Models
@@ -80,7 +81,7 @@ def methods(bench: Bench) -> Tables:
         start_s = time.process_time()
         trial = try_out(Recipe(method), pairs, pairs.at_most(0), None)
         learned[method] = Recipe(method).learn(pairs)
-        errors = [int(wrong.sum()) for wrong in (trial.wrong_before, trial.wrong_after)]
+        errors = [trial.before.errors, trial.after.errors]
         used = "yes" if trial.is_better else "no"
         held_out.append([method, *errors, used, f"{time.process_time() - start_s:.1f}"])
     headings = ["Method", "Errors before", "Errors after", "Would be used", "CPU seconds"]

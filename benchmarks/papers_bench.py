@@ -1,7 +1,7 @@
 """What the tables of the papers share: walks, routes, remembered features and Markdown."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -67,27 +67,32 @@ class Remembering:
 
     def __init__(self, models: Models, folder: Path | None = None) -> None:
         self._models, self._folder, self.fingerprint = models, folder, models.fingerprint
-        self._found: dict[str, dict[str, np.ndarray]] = {}
+        self._found: dict[str, list[np.ndarray]] = {}
 
     def describe(self, picture: Picture) -> np.ndarray:
-        return self._features(picture)["descriptor"]
+        return self._recalled("descriptor", picture, lambda: [self._models.describe(picture)])[0]
 
     def find_points(self, picture: Picture) -> Points:
-        features = self._features(picture)
-        return Points(features["xy_px"], features["descriptors"])
+        def find() -> list[np.ndarray]:
+            points = self._models.find_points(picture)
+            return [points.xy_px, points.descriptors]
 
-    def _features(self, picture: Picture) -> dict[str, np.ndarray]:
-        key = hashlib.sha1(self.fingerprint.encode() + picture.grey.tobytes()).hexdigest()
+        xy_px, descriptors = self._recalled("points", picture, find)
+        return Points(xy_px, descriptors, levelling=picture.levelling)
+
+    def _recalled(
+        self, kind: str, picture: Picture, find: Callable[[], list[np.ndarray]]
+    ) -> list[np.ndarray]:
+        key = kind + hashlib.sha1(self.fingerprint.encode() + picture.grey.tobytes()).hexdigest()
         path = self._folder and self._folder / f"{key}.npz"
-        if key not in self._found and path and path.exists():
-            self._found[key] = dict(np.load(path))
-        if key not in self._found:
-            descriptor, points = self._models.describe(picture), self._models.find_points(picture)
-            found = {"xy_px": points.xy_px, "descriptors": points.descriptors}
-            self._found[key] = found | {"descriptor": descriptor}
-            if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                np.savez(path, allow_pickle=False, **self._found[key])
+        if key in self._found:
+            return self._found[key]
+        if path and path.exists():
+            return self._found.setdefault(key, list(np.load(path).values()))
+        self._found[key] = find()
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(path, *self._found[key])
         return self._found[key]
 
 

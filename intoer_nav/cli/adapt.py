@@ -12,7 +12,7 @@ from intoer_nav.errors import UserError
 from intoer_nav.research.choices import USUAL_LAMBDA, Method
 
 if TYPE_CHECKING:
-    from intoer_nav.research.learning import Trial
+    from intoer_nav.research.validation import Trial
 
 
 def adapt(
@@ -78,11 +78,9 @@ def adapt(
 
 
 def _show_trial(trial: "Trial", method: Method) -> None:
-    show(f"Paired frames: {len(trial.wrong_before)}.")
-    show(
-        f"Single-frame errors on held-out stretches: {trial.wrong_before.sum()} before,"
-        f" {trial.wrong_after.sum()} with the {method} projection."
-    )
+    show(f"Paired frames: {len(trial.before.wrong)}. Each was tested while held out of learning.")
+    for label, result in (("Before", trial.before), (f"With {method}", trial.after)):
+        show(f"{label}: top-1 errors {result.errors}, log loss {result.log_loss.mean():.3f}.")
     if trial.is_better:
         show("That is a clear gain, so the route now uses the new projection.")
     else:

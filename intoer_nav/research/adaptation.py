@@ -13,10 +13,11 @@ import numpy as np
 from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.research.association import nearest_keyframe
-from intoer_nav.research.learning import Recipe, Trial, try_out
+from intoer_nav.research.learning import Recipe
 from intoer_nav.research.pairing import Tie, tie_walk
 from intoer_nav.research.pairs import Pairs
 from intoer_nav.research.truth import Truth
+from intoer_nav.research.validation import Trial, try_out
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.derived import add_view, load_descriptors, remove_appearance
 from intoer_nav.routes.reader import RECORDING

@@ -6,10 +6,10 @@ from intoer_nav.research.pairs import Pairs
 from intoer_nav.vision.descriptor import COLUMNS, ROWS
 
 # How much of the identity is mixed into each covariance, as a multiple of its mean variance.
-CHANNEL_SHRINKAGE = 1.0
+CHANNEL_SHRINKAGE = 0.3
 REGION_SHRINKAGE = 1.0
-PAIR_SHRINKAGE = 10.0
-ROUTE_SHRINKAGE = 10.0
+PAIR_SHRINKAGE = 20.0
+ROUTE_SHRINKAGE = 20.0
 
 
 def learn_whitening(pairs: Pairs) -> np.ndarray:

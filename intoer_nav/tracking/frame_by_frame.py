@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from intoer_nav.frame import Frame
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.position import Match, Position, Sighting, State
@@ -17,7 +15,6 @@ from intoer_nav.vision.picture import Picture
 from intoer_nav.vision.published_matching import correspond_by_ratio
 
 SHORTLIST = 10
-RESCORED = 50  # how many of the nearest a route's learned projection may reorder
 
 
 class Stopwatch:
@@ -64,9 +61,7 @@ class FrameByFrame:
         with stage("describe"):
             descriptor = atlas.models.describe(picture)
         with stage("retrieve"):
-            nearest = atlas.index.nearest(descriptor, RESCORED)
-            order = np.argsort(-atlas.similarity(descriptor, nearest), kind="stable")
-            shortlist = nearest[order[:SHORTLIST]]
+            shortlist = atlas.shortlist(descriptor, SHORTLIST)
         with stage("regions and points"):
             points = atlas.models.find_points(picture)
         with stage("verify"):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from intoer_nav.research.choices import Method
-from intoer_nav.research.learning import Recipe, Trial, mistakes, try_out
+from intoer_nav.research.learning import Recipe
 from intoer_nav.research.pairs import Pairs
+from intoer_nav.research.validation import Showing, Trial, showing, try_out
 from intoer_nav.vision.descriptor import COLUMNS, ROWS
 from intoer_nav.vision.features import unit_length
 
@@ -30,7 +31,7 @@ def test_a_steady_nuisance_is_learned_and_the_gain_carries_over(method):
     pairs, another = walk(ONE_CHANNEL), walk(ONE_CHANNEL, seed=1)
     assert try_out(Recipe(method), pairs, pairs.at_most(0), None).is_better
     assert (
-        mistakes(another, Recipe(method).learn(pairs)).sum() < mistakes(another, None).sum() * 2 / 3
+        showing(another, Recipe(method).learn(pairs)).errors < showing(another, None).errors * 2 / 3
     )
 
 
@@ -60,9 +61,15 @@ def test_nothing_near_a_held_out_stretch_is_learned_from():
 
 
 @pytest.mark.parametrize(
-    ("mended", "broken", "better"), [(0, 0, False), (4, 0, False), (5, 0, True), (12, 8, False)]
+    ("errors", "gains", "better"),
+    [
+        ((2, 1), [0.2, 0.1, 0.3, 0], True),
+        ((2, 1), [0.9, -0.5, 0.3, -0.4], False),  # could be chance
+        ((1, 2), [0.2, 0.1, 0.3, 0], False),
+        ((0, 0), [0.2, 0.1, 0.3, 0], False),  # nothing to mend
+    ],
 )
-def test_a_gain_must_be_beyond_chance(mended, broken, better):
-    before = np.repeat([True, False, True], [mended, broken, 9])
-    after = np.repeat([False, True, True], [mended, broken, 9])
+def test_a_gain_must_be_beyond_chance_and_add_no_errors(errors, gains, better):
+    before = Showing(np.arange(4) < errors[0], np.ones((4, 1)))
+    after = Showing(np.arange(4) < errors[1], 1 - np.array(gains)[:, None])
     assert Trial(before, after).is_better is better
