@@ -4,6 +4,7 @@ The library's pipeline loses a varying number of frames as it starts, which woul
 frame number. So the sensors are read directly, and colour is paired with depth here.
 """
 
+import weakref
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -42,6 +43,8 @@ class RealSenseRecording(Source):
         self._kinds = {one.stream_type() for _, profiles in self._wanted for one in profiles}
         if rs.stream.color not in self._kinds:
             raise SourceError(f"{path} has no colour stream.")
+        # A playback that nobody closed would hang the interpreter as it exits.
+        self._stop = weakref.finalize(self, _stop, self._playback, self._queue, self._started)
 
     def __iter__(self) -> Iterator[Frame]:
         views, time_s, last_ms = ViewMaker(), 0.0, None
@@ -58,15 +61,7 @@ class RealSenseRecording(Source):
             raise SourceError(f"{self.description} holds no frames.")
 
     def close(self) -> None:
-        # A sensor cannot stop while it waits for room in the queue; in real time it never waits.
-        self._playback.set_real_time(True)
-        while self._queue.poll_for_frame():
-            pass
-        while self._started:
-            with suppress(RuntimeError):
-                sensor = self._started.pop()
-                sensor.stop()
-                sensor.close()
+        self._stop()
 
     def _pairs(self, views: ViewMaker) -> Iterator[tuple[rs.frame, rs.frame | None]]:
         """Every colour frame with the depth nearest in time, once no nearer one can come."""
@@ -120,3 +115,14 @@ class RealSenseRecording(Source):
                 self._started.append(sensor)
         self._playback.seek(timedelta(0))
         self._playback.resume()
+
+
+def _stop(playback: rs.playback, queue: rs.frame_queue, sensors: list[rs.sensor]) -> None:
+    # A sensor cannot stop while it waits for room in the queue; in real time it never waits.
+    playback.set_real_time(True)
+    while queue.poll_for_frame():
+        pass
+    for sensor in sensors:
+        with suppress(RuntimeError):
+            sensor.stop()
+            sensor.close()

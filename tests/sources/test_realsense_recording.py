@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -36,6 +39,15 @@ def test_a_recording_of_colour_alone_can_be_left_half_read(tmp_path):
     with open_source(write_db3(tmp_path / "a.db3", numbered(60, depth=False))) as source:
         view = next(iter(source)).view
     assert view.depth_m is None and view.down is None and view.image[0, 0, 0] == 0
+
+
+def test_a_recording_left_open_does_not_hang_the_exit(tmp_path):
+    script = (
+        "import pathlib, sys; from intoer_nav.sources.opening import open_source;"
+        "frames = iter(open_source(pathlib.Path(sys.argv[1]))); print(next(frames).index)"
+    )
+    words = [sys.executable, "-c", script, write_db3(tmp_path / "a.db3", numbered(60))]
+    assert subprocess.check_output(words, timeout=120) == b"0\n"
 
 
 def test_depth_is_moved_to_where_the_colour_camera_sees_it(tmp_path):
