@@ -18,12 +18,13 @@ from intoer_nav.routes.route import Route
 from intoer_nav.routes.writer import new_route
 from intoer_nav.sources.simulated import Camera, Conditions, Walk, World
 from intoer_nav.sources.simulated.walker import Walker
-from intoer_nav.tracking.position import Position
+from intoer_nav.tracking.position import Position, State
 from intoer_nav.vision.features import Models
 
 FPS = 5.0
 LANE_WIDTH_M = 6.0  # wide enough that walls cannot stand in for steering
-PATIENCE_S_M, PATIENCE_S = 2.0, 30.0  # a walker gives up after this long
+PATIENCE_S_M, PATIENCE_S = 2.0, 30.0  # a walker gives up after this long in all,
+LOST_PATIENCE_S = 45.0  # or after this long without a position
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +70,15 @@ def record_walk(
 def guide_walker(world: World, atlas: Atlas, settings: Settings, seed: int) -> Iterator[Moment]:
     """Until the walker is told that they have arrived, or gives up."""
     navigator, walker = Navigator(atlas, settings), Walker(world, seed)
-    camera = Camera(world, later_visit(seed))
+    camera, placed_s = Camera(world, later_visit(seed)), 0.0
     for index in range(round(FPS * (PATIENCE_S + PATIENCE_S_M * world.course.length_m))):
         stance, time_s = walker.stance, walker.time_s
         step = navigator.handle(Frame(index, time_s, partial(camera.view, stance, time_s)))
         yield Moment(stance.xy, step.position, step.said)
         for announcement in step.said:
             walker.hear(announcement.text)
-        if walker.has_stopped:
+        if step.position.state is State.CONFIRMED:
+            placed_s = time_s
+        if walker.has_stopped or time_s - placed_s > LOST_PATIENCE_S:
             return
         walker.step(1 / FPS)

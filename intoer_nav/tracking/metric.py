@@ -88,13 +88,14 @@ class MetricTracker:
                 trail.near_m = metric.distance_m
                 map_frame = trail.stretch.frame_at(metric.distance_m)
                 measured = replace(position, map_frame=map_frame, metric=metric)
-                if position.doubt is Doubt.COASTING or _agree(position, measured):
-                    return measured
-                if metric.uncertainty_m < TRUSTED_M and position.state is State.CONFIRMED:
+                agrees, trusted = _agree(position, measured), metric.uncertainty_m < TRUSTED_M
+                if trusted and (position.doubt is Doubt.UNPROVEN or not agrees):
                     # Distant scenery matches from far away; the ground covered says otherwise.
                     return replace(
                         measured, state=State.UNCERTAIN, doubt=Doubt.COASTING, support=()
                     )
+                if agrees or position.doubt is Doubt.COASTING:
+                    return measured
         self._trail = None
         return position
 

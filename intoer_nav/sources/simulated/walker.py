@@ -18,13 +18,14 @@ WANDER_DEG = 1.5  # for each square root of a metre, on top of a steady veer
 GLANCE_EVERY_S, GLANCE_S = 20.0, 2.0
 SEARCH_S, SEARCH_DEG = 8.0, 80.0  # when lost, they stop and look slowly both ways
 TURN = re.compile(r"turn (slightly |sharply )?(left|right)", re.IGNORECASE)
-NUDGE = re.compile(r"(Bear|Straighten|seems to be on your) (left|right)")
+NUDGE = re.compile(r"(Bear|Straighten|route went|seems to be on your) (left|right)")
 MEANT_DEG = {
     None: 90,
     "slightly ": 45,
     "sharply ": 135,
     "Bear": 15,
     "Straighten": 10,
+    "route went": 70,
     "seems to be on your": 45,
 }
 
@@ -44,7 +45,7 @@ class Walker:
             course.xy_at(0) + aside,
             course.start_deg + self._rng.normal(0, 4),
         )
-        self.time_s = self._walked_m = self._to_turn_deg = self._expected_deg = 0.0
+        self.time_s = self._walked_m = self._to_turn_deg = 0.0
         self._intentions: list[tuple[float, float]] = []  # when to turn, and by how much
         self._look = (0.0, 1.0, 0.0)  # start, length and reach of a swing of the camera
         self._stands_until_s = 0.0
@@ -61,11 +62,8 @@ class Walker:
         turn, nudge = TURN.search(text), NUDGE.search(text)
         if "Arrived" in text:
             self.has_stopped = True
-        elif turn and text.startswith(("In ", "Coming up", "You may be near")):
-            self._expected_deg = meant_deg(turn)
-        elif turn or "passed the turn" in text:
-            self._intend(meant_deg(turn) if turn else self._expected_deg)
-            self._expected_deg = 0.0
+        elif turn and not text.startswith(("In ", "Coming up", "You may be near")):
+            self._intend(meant_deg(turn))
         elif nudge:
             self._intend(meant_deg(nudge))
         elif "turned around" in text or "Turn around" in text:
