@@ -1,7 +1,7 @@
 """From a key, or a failure of the localiser, to sound: python -m benchmarks.device_delay
 
 The real service localises a simulated walk at 30 frames a second, and plays on a private
-PulseAudio. Each delay ends where the sound enters a null sink, so a real output adds its own.
+PulseAudio. Each delay ends when a listener on a null sink has the sound. Bluetooth adds its own.
 """
 
 import os
@@ -32,11 +32,11 @@ def delay_ms(sink: Sink, act: Callable[[], None]) -> float:
         time.sleep(random.uniform(0, 0.2))  # any moment of a frame's work
         if is_quiet():
             break
-    start = sink.samples_so_far()
+    start, start_s = sink.samples_so_far(), time.monotonic()
     act()
-    time.sleep(0.5)
-    loud = wait_for(lambda: np.flatnonzero(np.abs(sink.played(start)) > AUDIBLE)[:1].tolist())
-    return 1000 * loud[0] / RATE_HZ
+    while not (np.abs(sink.played(start)) > AUDIBLE).any():
+        time.sleep(0.002)
+    return 1000 * (time.monotonic() - start_s)
 
 
 def report(name: str, delays_ms: list[float]) -> None:

@@ -169,8 +169,8 @@ def _models_and_routes(
         source.reader.close()
         if (path := source.reader.path).stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
             yield found(Verdict.NOTE, f"Others may see the pictures in {path}.", "chmod it to 600.")
-    for error in damaged.values():
-        yield found(Verdict.PROBLEM, str(error), "Copy it again, record it again, or remove it.")
+    for damage in damaged.values():
+        yield found(Verdict.PROBLEM, str(damage), "Copy it again, record it again, or remove it.")
     if opened:
         yield found(Verdict.OK, f"Loaded: {', '.join(source.route.name for source in opened)}.")
     elif not damaged:

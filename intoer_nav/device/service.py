@@ -29,6 +29,7 @@ from intoer_nav.guidance.events import Fault, FaultKind, Request
 POLL_S = 0.1
 CHORES_EVERY_S = 1.0
 STILL_LOADING_EVERY_S = 15.0
+READY_SOUND = Utterance(priority=Priority.URGENT, tone=tones.READY)
 
 
 def run_service(
@@ -88,9 +89,7 @@ class _Service:
             self._press(key)
         self._panel.menu.close_if_left()
         if self._ready and self._voice.headset_returned.is_set():
-            self._voice.headset_returned.clear()
-            self._voice.say(self._prompts.say("device.headset_back"))
-            self._panel.ask(Request.WHERE_AM_I)
+            self._welcome_back()
         if time.monotonic() >= self._chores_s:
             self._chores_s = time.monotonic() + CHORES_EVERY_S
             self._do_chores()
@@ -117,9 +116,19 @@ class _Service:
     def _greet(self) -> None:
         self._ready = True
         self._voice.headset_returned.clear()
-        self._voice.say(Utterance(priority=Priority.URGENT, tone=tones.READY))
+        self._voice.say(READY_SOUND)
         self._alert("device.ready" if self._panel.library.routes else "device.ready_without_routes")
         systemd.notify("READY=1")
+
+    def _welcome_back(self) -> None:
+        voice, say = self._voice, self._prompts.say
+        voice.headset_returned.clear()
+        missed_the_start = voice.connections == 1
+        voice.say(*[READY_SOUND] * missed_the_start, say("device.headset_back"))
+        self._panel.ask(Request.WHERE_AM_I)  # whose answer has every fault but the damaged routes
+        for fault in self._supervisor.status.standing if missed_the_start else ():
+            if isinstance(fault, Fault) and fault.kind is FaultKind.DAMAGED_ROUTE:
+                voice.say(say("fault.damaged_route", subject=fault.subject))
 
     def _take(self, message: object) -> None:
         match message:

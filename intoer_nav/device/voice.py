@@ -13,6 +13,7 @@ from intoer_nav.device.audio import tones
 from intoer_nav.device.audio.espeak import SpeechError
 from intoer_nav.device.audio.headset import Headset
 from intoer_nav.device.audio.samples import seconds, silence
+from intoer_nav.device.audio.server import PLACEHOLDER_SINK
 from intoer_nav.device.prompts import standard_phrases
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.speech import Speech
@@ -37,6 +38,7 @@ class Voice:
         self.confirmed = False  # is checked again as each announcement's turn comes
         self.ticking = False
         self.headset_returned = threading.Event()
+        self.connections = 0  # of something that can be heard
         self._headset, self._on_said = headset, on_said
         self._agenda, self._lock, self._wake = Agenda(), threading.Lock(), threading.Event()
         self._cut = self._closing = False
@@ -109,6 +111,7 @@ class Voice:
             self._headset.play(silence(lead_in_s))
             self._free_s = self._awake_s = now_s + lead_in_s
             self._alarms_s = None
+            self.connections += output.name != PLACEHOLDER_SINK
             if not first:
                 self.headset_returned.set()
         elif output is None:

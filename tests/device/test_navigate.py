@@ -96,6 +96,8 @@ def test_with_nothing_attached_it_stays_up_tells_systemd_and_stops_on_sigterm(
         systemd.settimeout(PATIENCE_S)
         monkeypatch.setenv("NOTIFY_SOCKET", address)
         keyboard, terminal = pty.openpty()
+        (routes := tmp_path / "routes").mkdir()
+        (routes / "market.route").write_text("junk")
         with navigating(tmp_path, stdin=terminal) as (process, wearer):
             wearer.hears("No camera.")
             while systemd.recv(99) != b"READY=1":
@@ -105,7 +107,11 @@ def test_with_nothing_attached_it_stays_up_tells_systemd_and_stops_on_sigterm(
             wearer.hears("Menu.")
 
             no_sound.start()
-            no_sound.plug_in("headset").wait_to_hear(SPEECH.render("Headset connected."))
+            sink = no_sound.plug_in("headset")
+            for line in ("Headset connected.", wearer.said[1]):
+                sink.wait_to_hear(SPEECH.render(line))
+            assert "market is damaged" in wearer.said[1]
+            assert find(sink.played(), tones.READY) is not None
             assert "No route is loaded." in wearer.hears("No camera.")
 
             children = descendants(process.pid)
@@ -118,7 +124,7 @@ def test_with_nothing_attached_it_stays_up_tells_systemd_and_stops_on_sigterm(
     log = capfd.readouterr().err
     assert log.count("No sound server is running.") == log.count("No camera") == 1
     assert "Traceback" not in log
-    assert not (tmp_path / "routes").exists() and not (tmp_path / "data").exists()
+    assert len(list(routes.iterdir())) == 1 and not (tmp_path / "data").exists()
 
 
 def network_sockets(pid):

@@ -49,7 +49,7 @@ def test_a_full_disk_ends_the_recording_and_keeps_it(start, tmp_path):
         if session.capture is None:
             break
     session.see(Tick(frame.time_s + 60))
-    assert said(session)[1:4] == [
+    assert [line for line in said(session) if line.startswith(("Storage", "Recording has"))] == [
         "Storage full. Nothing more can be saved.",
         "Recording has stopped. The route is kept up to here.",
         "Storage has room again.",

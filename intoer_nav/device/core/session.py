@@ -11,7 +11,7 @@ from pathlib import Path
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.core.capture import Capture, link_back
 from intoer_nav.device.core.guiding import Guiding
-from intoer_nav.device.core.library import open_routes
+from intoer_nav.device.core.library import Shelf
 from intoer_nav.device.core.standing import Standing
 from intoer_nav.device.messages import (
     AddMark,
@@ -26,7 +26,7 @@ from intoer_nav.device.messages import (
     Status,
 )
 from intoer_nav.device.prompts import Prompts
-from intoer_nav.device.storage import has_room, route_files
+from intoer_nav.device.storage import has_room
 from intoer_nav.errors import DiskFull, RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Priority
@@ -53,11 +53,10 @@ class Session:
         self._plan, self._models, self._send = plan, models, send
         self._prompts, self._standing = Prompts(plan.settings.language), Standing(standing)
         self._said: list[Utterance] = []
-        self._recorded: list[Path] = []
-        self._given_up: set[Path] = set()  # found to be damaged during the walk
+        self._shelf = Shelf(plan.maps, plan.settings.routes_folder, models)
         self._full, self._room_check_s = plan.settings.routes_folder, 0.0
         self._guiding = Guiding(None, plan.settings, self._standing)
-        self._load(strictly=bool(plan.maps) and not plan.under_way)
+        self._load(strictly=not plan.under_way)
 
     def status(self) -> Status:
         guiding, route = self._guiding, self._guiding.navigator.route
@@ -144,7 +143,7 @@ class Session:
             raise DiskFull(f"The disk that holds {folder} is full.")
         else:
             self.capture = Capture(folder, self._models, self._plan.settings)
-            self._recorded.append(self.capture.path)
+            self._shelf.recorded.append(self.capture.path)
             self._standing.forget(Request.CHOOSE_ROUTE, Request.CHOOSE_DESTINATION)
             self._guide_by(None)
             self._said.append(self.capture.started())
@@ -176,19 +175,10 @@ class Session:
 
     def _load(self, *, strictly: bool = False) -> None:
         self._send(Loading())
-        plan = self._plan
-        paths = plan.maps or route_files(plan.settings.routes_folder)
-        wanted = [*paths, *filter(Path.exists, self._recorded)]
-        opened, damaged = open_routes([p for p in wanted if p not in self._given_up], self._models)
-        for path, error in damaged.items():
-            if strictly and not (opened and path.is_file()):
-                raise error
-        self._guide_by(Atlas(opened, self._models) if opened else None)
-        for error in damaged.values():
-            log.warning("%s", error)
-        for path in wanted:
-            broken = path in damaged or path in self._given_up
-            self.fault(FaultKind.DAMAGED_ROUTE, active=broken, subject=path.stem)
+        atlas, damage = self._shelf.load(strictly=strictly)
+        self._guide_by(atlas)
+        for path, damaged in damage.items():
+            self.fault(FaultKind.DAMAGED_ROUTE, active=damaged, subject=path.stem)
 
     def _guide_by(self, atlas: Atlas | None) -> None:
         self._guiding.close()
@@ -200,9 +190,7 @@ class Session:
         try:
             self._said += guiding.handle(event)
         except RouteError as error:
-            log.warning("%s", error)
-            files = set(guiding.library.files.values())
-            self._given_up |= {path for path in files if f"{path} " in str(error)} or files
+            self._shelf.give_up(error, guiding.library.files.values())
             self._load()
         if guiding.unwritable:
             folder, guiding.unwritable = guiding.unwritable, None
