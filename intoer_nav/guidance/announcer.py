@@ -52,9 +52,7 @@ class Announcer:
         self.progress.follow(fix)
         pressing = [*self._hazards.confirmed(fix), *self._turns.confirmed(fix)]
         rest = [*self._places.confirmed(fix), *self.arrival.confirmed(fix)]
-        rest += self._straying.follow(fix)
-        if self._steering:
-            rest += self._steering.confirmed(fix)
+        rest += self._corrections(fix)
         destination = self.arrival.destination(fix.course)
         rest += self._notices.confirmed(fix, destination, busy=bool(pressing or rest))
         return [*pressing, *self.contact.confirmed(fix, busy=bool(pressing or rest)), *rest]
@@ -65,5 +63,11 @@ class Announcer:
             *self._hazards.coasting(fix, last),
             *self._turns.coasting(fix, last),
             *self.arrival.coasting(fix, last),
+            *self._corrections(fix),
+        ]
+
+    def _corrections(self, fix: Fix) -> list[Message]:
+        return [
             *self._straying.follow(fix),
+            *(self._steering.follow(fix) if self._steering else ()),
         ]

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     MAYBE_HAZARD = "maybe_hazard"
     MAYBE_TURN = "maybe_turn"
     MAYBE_ARRIVED = "maybe_arrived"
+    MAYBE_STEER = "maybe_steer"
     NEAR_TURN = "near_turn"
     MISSED_TURN = "missed_turn"
     WRONG_WAY = "wrong_way"
@@ -61,6 +62,7 @@ HANDLING = {
     Kind.MAYBE_HAZARD: Handling(Priority.URGENT, 5),
     Kind.MAYBE_TURN: Handling(Priority.GUIDANCE, 3),
     Kind.MAYBE_ARRIVED: Handling(Priority.GUIDANCE, 4),
+    Kind.MAYBE_STEER: Handling(Priority.GUIDANCE, 1.5),
     Kind.NEAR_TURN: Handling(Priority.GUIDANCE, 3),
     Kind.MISSED_TURN: Handling(Priority.GUIDANCE, 4),
     Kind.WRONG_WAY: Handling(Priority.GUIDANCE, 4),

@@ -15,12 +15,18 @@ from intoer_nav.tracking.position import Metric
 
 VEERING_M = 1.5
 ON_PATH_M = 0.6
+ROUGHEST_M = 0.8  # of uncertainty, to steer by dead reckoning
 STRIDE_M = 1.0  # the direction of travel is taken over this much ground
 HOMING_M = 6.0  # aim to rejoin the path this far ahead
 NEGLIGIBLE_DEG = 8
-LEAST_TURN_DEG, GREATEST_TURN_DEG = 30, 134
 ASKEW_DEG = 15
+FACING_OUT_DEG = 25
 TURN_ABOVE_DEG = 35  # "bear" would not be enough
+LEAST_TURN_DEG, GREATEST_TURN_DEG = 30, 134
+
+
+def is_steerable(fix: Fix) -> bool:
+    return fix.confirmed or fix.uncertainty_m <= ROUGHEST_M
 
 
 class Steering:
@@ -30,9 +36,10 @@ class Steering:
         self._stride_start: Metric | None = None
         self._veered_to = 0.0  # 1 right, -1 left, 0 on the path
 
-    def confirmed(self, fix: Fix) -> Iterator[Message]:
+    def follow(self, fix: Fix) -> Iterator[Message]:
+        """Hedged where the fix is not confirmed."""
         metric, progress = fix.metric, self._progress
-        if metric is None:
+        if metric is None or not is_steerable(fix):
             self._travel_deg = 0
             return
         suspended = progress.backward or not progress.previous or fix.on_silent_stretch
@@ -45,9 +52,9 @@ class Steering:
         if travel_deg is None or progress.is_responding(fix):
             return
         self._travel_deg = travel_deg
-        if phrase := self._advice(metric, travel_deg):
+        if phrase := self._advice(metric, travel_deg, sure=fix.confirmed):
             progress.directed_s = fix.time_s
-            yield Message(Kind.STEER, phrase)
+            yield Message(Kind.STEER if fix.confirmed else Kind.MAYBE_STEER, phrase)
 
     def turn(self, mark: Mark) -> Phrase:
         """The turn as large as this walker needs it, arriving askew. Its side never changes."""
@@ -58,13 +65,12 @@ class Steering:
         needed_deg = side * (marked_deg - travel_deg)
         return self._words.turn_by(side * min(max(needed_deg, LEAST_TURN_DEG), GREATEST_TURN_DEG))
 
-    def _advice(self, metric: Metric, travel_deg: float) -> Phrase | None:
+    def _advice(self, metric: Metric, travel_deg: float, *, sure: bool) -> Phrase | None:
         words, side = self._words, math.copysign(1, metric.offset_m)
         if self._veered_to and metric.offset_m * self._veered_to < ON_PATH_M:
             self._veered_to = self._travel_deg = 0
-            return words.joined(
-                words.tell("steer.back"), self._correction(-travel_deg, "straighten")
-            )
+            back = words.tell("steer.back" if sure else "hedged.back")
+            return words.joined(back, self._correction(-travel_deg, "straighten"))
         if abs(metric.offset_m) - metric.uncertainty_m / 2 <= VEERING_M:
             return None
         homing_deg = -math.degrees(math.atan2(metric.offset_m, HOMING_M))
@@ -72,8 +78,10 @@ class Steering:
         if degrees * side > -NEGLIGIBLE_DEG:  # already on the way back
             return None
         self._veered_to, self._travel_deg = side, homing_deg
-        off = words.tell("steer.off") if abs(degrees) > TURN_ABOVE_DEG else None
-        return words.joined(off, self._correction(degrees, "bear"))
+        correction = self._correction(degrees, "bear")
+        if sure and abs(degrees) <= TURN_ABOVE_DEG:
+            return correction
+        return words.joined(words.tell("steer.off" if sure else "hedged.drifting"), correction)
 
     def _correction(self, degrees: float, gently: str) -> Phrase | None:
         if abs(degrees) > TURN_ABOVE_DEG:
@@ -90,4 +98,14 @@ class Steering:
             return None
         self._stride_start = metric
         degrees = math.degrees(math.atan2(across_m, along_m))
-        return degrees if abs(degrees) < 100 else None
+        if abs(degrees) > 100:
+            return None
+        # A wall holds to the route's direction somebody who keeps heading into it.
+        side = math.copysign(1, metric.offset_m)
+        facing_out_deg = min(start.heading_deg * side, metric.heading_deg * side)
+        along_wall = abs(metric.offset_m) > VEERING_M and abs(degrees) < ASKEW_DEG
+        return (
+            side * facing_out_deg
+            if along_wall and FACING_OUT_DEG < facing_out_deg < 60
+            else degrees
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from intoer_nav.guidance.course import Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import FACING_BACK_DEG, WAVER_S, Latch, Progress, rearm_warnings
-from intoer_nav.guidance.steering import Steering
+from intoer_nav.guidance.steering import Steering, is_steerable
 from intoer_nav.guidance.wording import Wording, turn_deg
 from intoer_nav.routes.marks import Mark, Turn
 
@@ -97,7 +97,7 @@ class Turns:
         outwards, outside_m = -1 if turn_deg(mark) > 0 else 1, MISSED_OFFSET_M
         call = self._last_call
         if call and call.metric and self._called.is_spent(fix, mark):
-            if self._steered and fix.confirmed and not fix.at_corner:
+            if self._steered and not fix.at_corner and is_steerable(fix):
                 return False  # steering says how far to turn, which is of more use
             outside_m += max(0.0, call.metric.offset_m * outwards)
         return (

@@ -175,9 +175,18 @@ def test_steering_repeats_only_for_somebody_who_walks_on():
     assert len(script.stand(17, 60, offset_m=2).said("steer")) == 2
 
 
-def test_steering_needs_a_confirmed_position():
-    script = Script(route(depth=True), steering=True).walk(5, 10)
-    assert not veer(script, [2, 2.5, 3, 3], **COASTING).said("steer")
+@pytest.mark.parametrize(
+    ("uncertainty_m", "texts"), [(0.3, ["You seem to be drifting. Bear left."]), (1, [])]
+)
+def test_steering_by_dead_reckoning_is_hedged_and_stops_when_rough(uncertainty_m, texts):
+    script = Script(route(depth=True), steering=True).walk(5, 10, offset_m=1.5)
+    veer(script, [1.7, 1.9, 2.1], uncertainty_m=uncertainty_m, **COASTING)
+    assert script.texts()[1:] == texts
+
+
+def test_somebody_heading_into_a_wall_is_turned_from_it():
+    script = veer(Script(route(depth=True), steering=True), [2, 2, 2], heading_deg=40)
+    assert script.texts("steer") == ["Off the path. Turn slightly left."]
 
 
 @pytest.mark.parametrize("hazard", [Hazard.CROSSING, Hazard.PLATFORM])

@@ -65,6 +65,8 @@ hedged:
   route_went: "The route went {side}."
   arrived: "You may have reached {what}."
   wrong_way: "You seem to have turned around."
+  drifting: "You seem to be drifting."
+  back: "You seem to be back on the path."
   off_route: "The route seems to be on your {side}."
 
 steer:

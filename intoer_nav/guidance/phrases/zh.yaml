@@ -64,6 +64,8 @@ hedged:
   arrived: "您可能已到达{what}。"
   route_went: "路线在那里向{side}。"
   wrong_way: "您似乎走反了。"
+  drifting: "您似乎走偏了。"
+  back: "您似乎已回到路线上。"
   off_route: "路线似乎在您的{side}侧。"
 
 steer:
