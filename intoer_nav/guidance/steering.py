@@ -21,6 +21,7 @@ HOMING_M = 6.0  # aim to rejoin the path this far ahead
 NEGLIGIBLE_DEG = 8
 ASKEW_DEG = 15
 FACING_OUT_DEG = 25
+BEARING_DEG = 15  # what "bear" is taken to bring
 TURN_ABOVE_DEG = 35  # "bear" would not be enough
 LEAST_TURN_DEG, GREATEST_TURN_DEG = 30, 134
 
@@ -77,9 +78,11 @@ class Steering:
         degrees = homing_deg - travel_deg
         if degrees * side > -NEGLIGIBLE_DEG:  # already on the way back
             return None
-        self._veered_to, self._travel_deg = side, homing_deg
+        gentle = abs(degrees) <= TURN_ABOVE_DEG
+        self._veered_to = side
+        self._travel_deg = travel_deg - side * BEARING_DEG if gentle else homing_deg
         correction = self._correction(degrees, "bear")
-        if sure and abs(degrees) <= TURN_ABOVE_DEG:
+        if sure and gentle:
             return correction
         return words.joined(words.tell("steer.off" if sure else "hedged.drifting"), correction)
 
