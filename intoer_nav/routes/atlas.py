@@ -93,6 +93,7 @@ class Atlas:
         self._end_s = self.start_s + [part[-1] for part in along_s]
         spread = np.unique(np.linspace(0, len(self) - 1, SAMPLED_ENTRIES).astype(int))
         self._sample = unit_length(self.index.vectors(spread))
+        self._is_adapted = any(source.projection is not None for source in sources)
         self.points = lru_cache(CACHED_KEYFRAMES)(self._points)
 
     @staticmethod
@@ -137,10 +138,10 @@ class Atlas:
         after = self.axis_s.searchsorted(axis_s)
         return np.unique(np.concatenate([after - 1, after, after + 1]).clip(0, len(self) - 1))
 
-    def covers(self, axis_s: np.ndarray) -> np.ndarray:
-        """False for points of the axis that lie beyond the ends of the routes."""
-        number = (self.start_s.searchsorted(axis_s + END_MARGIN_S) - 1).clip(0)
-        return (axis_s >= -END_MARGIN_S) & (axis_s <= self._end_s[number] + END_MARGIN_S)
+    def route_at(self, axis_s: np.ndarray) -> np.ndarray:
+        """The route's number at each point of the axis; -1 beyond the ends of the routes."""
+        number = self.start_s.searchsorted(axis_s + END_MARGIN_S, "right") - 1
+        return np.where(axis_s <= self._end_s[number] + END_MARGIN_S, number, -1)
 
     def beside(self, number: int) -> list[int]:
         """The entries of the same recording about a step before and after, where there are any."""
@@ -155,29 +156,31 @@ class Atlas:
                     break
         return found
 
-    def shortlist(self, descriptor: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
+    def shortlist(self, queries: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
         """The most alike entries, of all routes or of one, the best first."""
         span = None if route is None else self.route_number.searchsorted([route, route + 1])
-        learned = any(source.projection is not None for source in self.sources)
-        nearest = self.index.nearest(descriptor, 5 * count if learned else count, span)
-        if not learned:
-            return nearest
-        return nearest[np.argsort(-self.similarity(descriptor, nearest))[:count]]
+        if not self._is_adapted:
+            return self.index.nearest(queries, count, span)
+        nearest = self.index.nearest(queries, 5 * count, span)
+        return nearest[np.argsort(-self.similarity(queries, nearest))[:count]]
 
-    def standard_scores(self, descriptor: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    def standard_scores(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Similarity in standard deviations above a typical entry's, whatever the models' scale."""
-        typical = self._sample @ unit_length(descriptor)
-        return (self.similarity(descriptor, numbers) - typical.mean()) / (typical.std() + 0.02)
+        typical = _best_cosines(self._sample, np.atleast_2d(queries))
+        return (self.similarity(queries, numbers) - typical.mean()) / (typical.std() + 0.02)
 
-    def similarity(self, descriptor: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-        """Cosine similarity to some entries. A learned projection reorders its own route's."""
-        vectors = self.index.vectors(numbers)
-        scores = unit_length(vectors) @ unit_length(descriptor)
+    def similarity(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """Cosine similarity of some entries to a descriptor, or to the best of its variants.
+
+        A learned projection reorders its own route's entries.
+        """
+        queries, vectors = np.atleast_2d(queries), self.index.vectors(numbers)
+        scores = _best_cosines(unit_length(vectors), queries)
         routes = self.route_number[numbers]
         for route in set(routes.tolist()):
             if (matrix := self.sources[route].projection) is not None:
                 own = np.flatnonzero(routes == route)
-                learned = unit_length(vectors[own] @ matrix.T) @ (matrix @ descriptor)
+                learned = _best_cosines(unit_length(vectors[own] @ matrix.T), queries @ matrix.T)
                 # Learned scores don't compare across routes, so the shared ones are dealt anew.
                 scores[own[np.argsort(learned)]] = np.sort(scores[own])
         return scores
@@ -190,3 +193,7 @@ class Atlas:
 @lru_cache(4)
 def _dimensions(models: Models) -> int:
     return len(models.describe(Picture.of(np.zeros((48, 64, 3), np.uint8))))
+
+
+def _best_cosines(unit_vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    return (unit_vectors @ queries.T).max(axis=1) / (np.linalg.norm(queries[0]) + 1e-9)

@@ -3,9 +3,9 @@
 import faiss
 import numpy as np
 
-# Up to here an exact search costs less than a frame's other stages.
-EXACT_UP_TO = 2000
-SIGN_SHORTLIST = 400
+# Up to here an exact search costs much less than a frame's other stages.
+EXACT_UP_TO = 1000
+SIGN_SHORTLIST = 120
 
 
 class DescriptorIndex:
@@ -30,18 +30,28 @@ class DescriptorIndex:
         return self._exact.reconstruct_batch(entries)
 
     def nearest(
-        self, descriptor: np.ndarray, count: int, span: np.ndarray | None = None
+        self, queries: np.ndarray, count: int, span: np.ndarray | None = None
     ) -> np.ndarray:
-        """`span` limits the search to the entries from its first number up to its second."""
-        query = descriptor[None].astype(np.float32)
-        first, end = (0, self._exact.ntotal) if span is None else map(int, span)
-        only = faiss.SearchParameters(sel=faiss.IDSelectorRange(first, end))
-        options = {} if span is None else {"params": only}
+        """The entries nearest to a descriptor, or to any of its variants, the nearest first.
+
+        `span` limits the search to the entries from its first number up to its second.
+        """
+        queries = np.atleast_2d(queries).astype(np.float32, copy=False)
+        options = {}
+        if span is not None:
+            only = faiss.IDSelectorRange(*map(int, span))
+            options["params"] = faiss.SearchParameters(sel=only)
         if self._signs is None:
-            return self._exact.search(query, min(count, end - first), **options)[1][0]
-        likely = self._signs.search(self._code(query), SIGN_SHORTLIST, **options)[1][0]
-        likely = likely[likely >= 0]
-        return likely[faiss.knn(query, self.vectors(likely), min(count, len(likely)))[1][0]]
+            distances, found = self._exact.search(queries, count, **options)
+        else:
+            likely = self._signs.search(self._code(queries), SIGN_SHORTLIST, **options)[1]
+            likely = np.unique(likely[likely >= 0])
+            distances, places = faiss.knn(queries, self.vectors(likely), min(count, len(likely)))
+            found = likely[places]
+        # Variants differ in length, which must not favour the shorter.
+        distances -= np.einsum("ij,ij->i", queries, queries)[:, None]
+        ranked = found.ravel()[np.argsort(distances, axis=None)].tolist()
+        return np.array([entry for entry in dict.fromkeys(ranked) if entry >= 0][:count])
 
     def _code(self, descriptors: np.ndarray) -> np.ndarray:
         return np.packbits(descriptors > self._centre, axis=1)

@@ -44,7 +44,9 @@ class Belief:
 
     def prune(self) -> None:
         kept = np.sort(np.argsort(-self.weights)[:MAX_CELLS])
-        kept = kept[self.weights[kept] > 1e-7]
+        self.keep(kept[self.weights[kept] > 1e-7])
+
+    def keep(self, kept: np.ndarray) -> None:
         self._cells, self.weights = self._cells[kept], self.weights[kept]
 
     def peak_s(self) -> float:

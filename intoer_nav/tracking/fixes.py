@@ -27,7 +27,11 @@ class Fix:
 
     @property
     def is_verified(self) -> bool:
-        return self.inliers >= VERIFIED_INLIERS
+        return self.inliers >= VERIFIED_INLIERS and _fit(self.match.pairs) >= VERIFIED_INLIERS - 2
+
+
+def _fit(pairs: Correspondence) -> float:
+    return pairs.inliers * math.exp(-ZOOM_PENALTY * abs(pairs.unexpected_log_zoom))
 
 
 class Verifier:
@@ -40,8 +44,7 @@ class Verifier:
     def fit(self, entry: int) -> float:
         if entry not in self._pairs:
             self._pairs[entry] = candidate_pairs(self._points, self._atlas.points(entry))
-        pairs = self._pairs[entry]
-        return pairs.inliers * math.exp(-ZOOM_PENALTY * abs(pairs.unexpected_log_zoom))
+        return _fit(self._pairs[entry])
 
     def climb(self, entry: int) -> int:
         """Moves along the route for as long as the next keyframe fits better."""

@@ -22,6 +22,11 @@ class Motion:
     def is_standing(self) -> bool:
         return self.novelty == 0 and self.pace < 0.4
 
+    @property
+    def likely_pace(self) -> float:
+        """The measured pace lags; the view shows at once that the walker set off or stopped."""
+        return max(self.pace * (0.4 + 0.6 * self.novelty), 0.7 * self.novelty)
+
     def see(self, time_s: float, descriptor: np.ndarray) -> None:
         seen, now = self._seen, unit_length(descriptor)
         while len(seen) > 1 and time_s - seen[1][0] >= COMPARE_OVER_S:
@@ -31,9 +36,13 @@ class Motion:
         seen.append((time_s, now))
 
     def advance(self, time_s: float, elapsed_s: float, axis_s: float | None) -> None:
-        """`axis_s` is None where this frame gave no fix that follows on from the last."""
+        """`axis_s` is None where this frame gave no fix."""
         pace = self.novelty
-        if axis_s is not None and self._placed:
+        if (
+            axis_s is not None
+            and self._placed
+            and abs(axis_s - self._placed[1]) < 2 + 3 * elapsed_s
+        ):
             pace = (axis_s - self._placed[1]) / (time_s - self._placed[0])
         self._placed = None if axis_s is None else (time_s, axis_s)
         share = 1 - np.exp(-elapsed_s / PACE_MEMORY_S)

@@ -7,7 +7,9 @@ import numpy as np
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.belief import Belief, bell
 from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier
+from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Sighting
+from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Points
 from intoer_nav.vision.geometry import Geometry
 
@@ -23,6 +25,7 @@ APART_S, SAME_PLACE_S = 3.0, 4.5
 class Finding:
     sighting: Sighting
     axis_s: float
+    belief: float  # the share of it that lies near `axis_s`
     here: Fix | None  # the verified fix that agrees with `axis_s`
     rivals: tuple[Fix, ...]  # verified fixes elsewhere, best first
 
@@ -34,29 +37,47 @@ class Finding:
 class Search:
     def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
         self._atlas, self._geometry = atlas, geometry
-        self.belief = Belief()
-        self.only_route: int | None = None
+        self._belief = Belief()
+        self._only_route: int | None = None
+        self.hint_s: float | None = None  # where odometry expects the next frame
 
-    def run(self, descriptor: np.ndarray, points: Points, weight_s: float, sure: bool) -> Finding:
-        """`weight_s` is the walking time that this frame stands for, up to a second."""
-        atlas, belief = self._atlas, self.belief
-        shortlist = atlas.shortlist(descriptor, SHORTLIST, self.only_route)
+    def limit_to(self, route: int | None) -> None:
+        self._only_route = route
+        if route is not None:
+            self._belief.keep(self._atlas.route_at(self._belief.axis_s) == route)
+
+    def run(
+        self, descriptor: np.ndarray, points: Points, elapsed_s: float, motion: Motion, sure: bool
+    ) -> Finding:
+        atlas, belief = self._atlas, self._belief
+        belief.walk(elapsed_s, motion.likely_pace)
+        hint_s, self.hint_s = self.hint_s, None
+        if hint_s is not None and self._only_route in (None, atlas.route_at(np.array(hint_s))):
+            belief.admit(np.array([hint_s]), 1.0)
+
+        # A frame counts for the time since the last, and for less if the view has not changed.
+        weight_s = min(elapsed_s, 1.0) * max(motion.novelty, 0.3)
+        queries = with_pitches(descriptor)
+        shortlist = atlas.shortlist(queries, SHORTLIST, self._only_route)
         belief.admit(atlas.axis_s[shortlist], JUMP_CHANCE_PER_S * weight_s)
+        belief.keep(atlas.route_at(belief.axis_s) >= 0)
         entries = atlas.around(belief.axis_s)
-        standing_out = atlas.standard_scores(descriptor, entries)
+        standing_out = atlas.standard_scores(queries, entries)
         scores = np.interp(belief.axis_s, atlas.axis_s[entries], standing_out)
-        belief.observe(np.exp(APPEARANCE_WEIGHT * weight_s * scores) * atlas.covers(belief.axis_s))
+        belief.observe(np.exp(APPEARANCE_WEIGHT * weight_s * scores))
 
         verifier = Verifier(atlas, self._geometry, points)
         fixes = self._verify(verifier, shortlist, dict(zip(entries.tolist(), standing_out)), sure)
         verified = [fix for fix in fixes if fix.is_verified]
-        belief.observe(self._geometric_likelihood(verified) ** max(weight_s, 0.5))
+        belief.admit(np.array([fix.axis_s for fix in verified]), JUMP_CHANCE_PER_S * weight_s)
+        belief.observe(self._geometric_likelihood(verified) ** min(max(elapsed_s, 0.5), 1))
         belief.prune()
 
         axis_s = belief.peak_s()
         return Finding(
             Sighting(descriptor, shortlist, points, tuple(fix.match for fix in fixes)),
             axis_s,
+            belief.share_within(axis_s, APART_S),
             next((fix for fix in verified if abs(fix.axis_s - axis_s) <= 1 + fix.spread_s), None),
             tuple(fix for fix in verified if abs(fix.axis_s - axis_s) > SAME_PLACE_S),
         )
@@ -65,8 +86,9 @@ class Search:
         self, verifier: Verifier, shortlist: np.ndarray, scores: dict[int, float], sure: bool
     ) -> list[Fix]:
         """The expected place first, then as many others as the doubt calls for. Best first."""
-        axis_s, expected_s = self._atlas.axis_s, self.belief.peak_s()
-        local = [entry for entry in scores if abs(axis_s[entry] - expected_s) <= SAME_PLACE_S]
+        axis_s, expected_s = self._atlas.axis_s, self._belief.peak_s()
+        nearest = self._atlas.nearest_entry(expected_s)
+        local = [e for e in scores if e == nearest or abs(axis_s[e] - expected_s) <= SAME_PLACE_S]
         start = min(local, key=lambda entry: abs(axis_s[entry] - expected_s) - 2 * scores[entry])
         fixes = [verifier.fix(verifier.climb(start))]
 
@@ -81,7 +103,7 @@ class Search:
         return sorted({fix.match.entry: fix for fix in fixes}.values(), key=lambda f: -f.inliers)
 
     def _geometric_likelihood(self, verified: list[Fix]) -> np.ndarray:
-        axis_s = self.belief.axis_s
+        axis_s = self._belief.axis_s
         likelihood = np.ones(len(axis_s))
         for fix in verified:
             support = (fix.inliers / 5) ** 3 * bell((axis_s - fix.axis_s) / fix.spread_s)

@@ -1,91 +1,119 @@
 """Whether a run of matches proves that the walker is here, and not somewhere that looks alike.
 
 The same hallway on another floor passes geometry. What gives it away is that few of its points
-match for how alike those few look, that it fits other keyframes nearly as well, and that it does
-not keep fitting as the walker moves. Evidence is counted by the new ground covered, so neither
-the frame rate nor standing still adds any.
+match for how alike those few look, that it fits other keyframes of the route nearly as well, and
+that it does not advance steadily as the walker does. Evidence is counted a stride at a time, by
+the new ground covered, so neither the frame rate nor standing still adds any.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 
 from intoer_nav.tracking.fixes import Fix
 from intoer_nav.vision.picture import WORKING_SIDE_PX
 
-PROVEN_AT, DOUBTED_AT, MOST = 5.0, 2.0, 14.0
-GREATEST_GAIN, GREATEST_LOSS = 2.0, 2.0  # for each second of walking
-UNSEEN_LOSS = 0.6  # for each second without a fix
+PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
+GREATEST_GAIN, GREATEST_LOSS = 3.5, 3.0  # in one stride
+UNSEEN_LOSS_PER_S = 0.35
+STRIDE_S = 0.95
+UNSTEADY_LOSS = 1.8
+EQUAL_AT = 0.8  # a rival's inliers as a share of this place's
 ROUTINE_SLIP_S = 2.0
 FASTEST_PACE = 2.5
 
 
-def weight_of(fix: Fix) -> float:
+def weight_of(fix: Fix, echo: float) -> float:
     """Roughly the log odds that the match shows this very place rather than a look-alike.
 
     Night makes pairs both fewer and less alike. A look-alike in the same light gives pairs that
-    are very alike, but only on the parts that the two places have in common.
+    are very alike, but only on the parts that the two places have in common. `echo` is the
+    inliers of the best other place on the same route, as a share of this one's.
     """
     pairs = fix.match.pairs
-    overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX) * math.exp(
-        -abs(pairs.unexpected_log_zoom)
-    )
-    expected = 2.7 * math.exp(3.7 * pairs.likeness) * overlap**0.5
-    return 4 * math.log(fix.inliers / expected)
+    overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX)
+    overlap *= math.exp(-abs(pairs.unexpected_log_zoom))
+    expected = 37 * math.exp(3.7 * (pairs.likeness - 0.7)) * overlap**0.6
+    return 2.6 * math.log(fix.inliers / expected) + 3.3 * (0.25 - echo)
+
+
+@dataclass(frozen=True)
+class Clue:
+    """What one frame adds to a trail."""
+
+    time_s: float
+    axis_s: float
+    weight: float
+    rivalry: float  # the inliers of the best other place on any route, as a share of this one's
+    novelty: float
 
 
 @dataclass(eq=False)
 class Trail:
     """One run of fixes that follow on from each other."""
 
-    axis_s: float
-    fixed_s: float  # when
-    furthest_s: float
+    last: Clue
     evidence: float = 0.0
     proven: bool = False
+    _stride: list[Clue] = field(default_factory=list)
 
-    @staticmethod
-    def starting(axis_s: float, time_s: float) -> "Trail":
-        return Trail(axis_s, time_s, furthest_s=axis_s)
+    def __post_init__(self) -> None:
+        self._stride_start, self._furthest_s = self.last, self.last.axis_s
+        self.rivalry = self.last.rivalry  # over the last few strides
+        self._add(0.75 * min(self.last.weight, GREATEST_GAIN))
 
     def leads_to(self, axis_s: float, time_s: float) -> bool:
-        reach_s = FASTEST_PACE * (time_s - self.fixed_s)
-        return -ROUTINE_SLIP_S <= axis_s - self.axis_s <= ROUTINE_SLIP_S + reach_s
+        reach_s = FASTEST_PACE * (time_s - self.last.time_s)
+        return -ROUTINE_SLIP_S <= axis_s - self.last.axis_s <= ROUTINE_SLIP_S + reach_s
 
-    def extend(
-        self, axis_s: float, time_s: float, weight: float, rivalry: float, moving_s: float
-    ) -> None:
-        """`rivalry` is the inliers of the best other place, as a share of this one's."""
-        # A trail that is already proven may share a stretch with another route.
-        weight = min(weight, 6 * ((1.4 if self.proven else 0.8) - rivalry))
-        new_ground_s = min(max(0.0, axis_s - self.furthest_s), 1.25 * (time_s - self.fixed_s), 1.25)
+    def extend(self, clue: Clue) -> None:
+        self.last = clue
+        self._stride.append(clue)
+        if clue.time_s - self._stride_start.time_s >= STRIDE_S:
+            self._weigh(self._stride_start, self._stride)
+            self._stride_start, self._stride = clue, []
+
+    def go_unseen(self, elapsed_s: float) -> None:
+        self._add(-(UNSEEN_LOSS_PER_S if self.proven else GREATEST_LOSS) * elapsed_s)
+
+    def _weigh(self, start: Clue, clues: list[Clue]) -> None:
+        end = clues[-1]
+        weight, novelty = fmean(c.weight for c in clues), fmean(c.novelty for c in clues)
+        self.rivalry += 0.5 * (fmean(clue.rivalry for clue in clues) - self.rivalry)
+        if not self.proven:
+            pace = (end.axis_s - start.axis_s) / (end.time_s - start.time_s)
+            weight -= UNSTEADY_LOSS * max(0.0, 0.5 - pace, pace - 1.7)
+        new_ground_s = min(max(0.0, end.axis_s - self._furthest_s), 1.25)
+        self._furthest_s = max(self._furthest_s, end.axis_s)
         if weight > 0:
             self._add(min(weight, GREATEST_GAIN) * new_ground_s)
         else:
-            self._add(max(weight, -GREATEST_LOSS) * moving_s * (0.5 if self.proven else 1))
-        self.axis_s, self.fixed_s = axis_s, time_s
-        self.furthest_s = max(self.furthest_s, axis_s)
-
-    def go_unseen(self, elapsed_s: float) -> None:
-        self._add(-(UNSEEN_LOSS if self.proven else GREATEST_LOSS) * elapsed_s)
+            self._add(max(weight, -GREATEST_LOSS) * novelty * (0.5 if self.proven else 1))
 
     def _add(self, evidence: float) -> None:
         self.evidence = max(0.0, min(MOST, self.evidence + evidence))
-        self.proven = self.evidence >= (DOUBTED_AT if self.proven else PROVEN_AT)
+        if self.proven:  # it may now share a stretch with another route
+            self.proven = self.evidence >= DOUBTED_AT
+        else:
+            self.proven = self.evidence >= PROVEN_AT and self.rivalry < EQUAL_AT
 
 
 class Trust:
     def __init__(self) -> None:
         self._trails: list[Trail] = []
 
-    def follow(self, axis_s: float, time_s: float) -> Trail:
-        """The best trail that leads to this place, or a new one."""
-        leading = [trail for trail in self._trails if trail.leads_to(axis_s, time_s)]
-        if not leading:
-            self._trails.append(Trail.starting(axis_s, time_s))
-        return max(leading or self._trails[-1:], key=lambda trail: trail.evidence)
-
-    def age(self, elapsed_s: float, seen: Trail | None) -> None:
+    def update(self, clue: Clue | None, elapsed_s: float) -> Trail | None:
+        """Gives the clue to the best trail that leads to it, or starts one. The others fade."""
+        seen = None
+        if clue:
+            leading = [trail for trail in self._trails if trail.leads_to(clue.axis_s, clue.time_s)]
+            seen = max(leading, key=lambda trail: (trail.proven, trail.evidence), default=None)
         for trail in self._trails:
-            if trail is not seen:
-                trail.go_unseen(elapsed_s)
+            # Time that passed with no frame at all counts against even the trail that goes on.
+            trail.go_unseen(max(0.0, elapsed_s - 3.0) if trail is seen else elapsed_s)
         self._trails = [trail for trail in self._trails if trail is seen or trail.evidence > 0]
+        if clue and seen:
+            seen.extend(clue)
+        elif clue:
+            self._trails.append(seen := Trail(clue))
+        return seen

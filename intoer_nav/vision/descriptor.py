@@ -13,6 +13,11 @@ INPUT_SIDE_PX = 144
 CELL_PX = 8
 # Walkers drift and turn sideways far more than they pitch, so columns are few and wide.
 ROWS, COLUMNS = 6, 2
+# A row that leaves the picture costs a little similarity, so a level camera wins a tie.
+_ROW_SHIFTS = [
+    np.eye(ROWS, k=rows, dtype=np.float32) * (ROWS / (ROWS - abs(rows))) ** 0.4
+    for rows in (0, 1, -1, 2, -2)
+]
 
 
 class PlaceDescriptor:
@@ -34,6 +39,12 @@ def pooled(cells: np.ndarray) -> np.ndarray:
     height, width, channels = cells.shape
     regions = _pooling_weights(height, width) @ unit_length(cells.reshape(-1, channels))
     return unit_length(unit_length(regions).ravel())
+
+
+def with_pitches(descriptor: np.ndarray) -> np.ndarray:
+    """The descriptor, then as it would be were the camera pointed higher or lower; one a row."""
+    rows = descriptor.reshape(ROWS, -1)
+    return np.stack([(shift @ rows).ravel() for shift in _ROW_SHIFTS])
 
 
 @cache

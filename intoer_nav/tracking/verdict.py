@@ -1,0 +1,110 @@
+"""Deciding from each frame's finding whether the position is confirmed, uncertain or lost."""
+
+import math
+from dataclasses import replace
+
+from intoer_nav.routes.atlas import Atlas
+from intoer_nav.tracking.fixes import Fix
+from intoer_nav.tracking.motion import Motion
+from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.tracking.search import Finding
+from intoer_nav.tracking.trust import EQUAL_AT, Clue, Trail, Trust, weight_of
+
+FIX_HOLDS_S = 1.5  # until the next look
+MISS_FORGIVEN_S = 0.65  # one blurred frame of many is no reason for doubt
+UNCERTAIN_FOR_S = 8.0
+LEAST_BELIEF = 0.9
+OUTDONE_AT = 1.4  # a rival's inliers as a share of this place's
+FAINT_INLIERS = 20
+FAINT_AFTER_GAP_S = 3.5
+
+
+class Verdict:
+    def __init__(self, atlas: Atlas, motion: Motion) -> None:
+        self._atlas, self._motion, self._trust = atlas, motion, Trust()
+        self.last = Position(-math.inf)  # of the last frame looked at
+        self._axis_s = 0.0
+        self._confirmed: Clue | None = None
+        self._trail: Trail | None = None  # which that clue belongs to
+        self._hopeful_s = -math.inf  # when the present spell of doubt began
+        self._fitted_s = -math.inf  # when any place last fitted
+
+    def judge(self, finding: Finding, time_s: float, elapsed_s: float) -> Position:
+        here = finding.here
+        clue = self._clue(finding, here, time_s) if here else None
+        trail = self._trust.update(clue, elapsed_s)
+        position = self._at(Position(time_s, sighting=finding.sighting), finding.axis_s)
+        if here and trail and self._confirms(finding, here, trail):
+            self._confirmed, self._trail, self._hopeful_s = clue, trail, time_s
+            position = replace(position, state=State.CONFIRMED, support=(here.match, *here.beside))
+        else:
+            position = self._doubted(position, finding, trail)
+        self._fitted_s = time_s if here else self._fitted_s
+        self._axis_s, self.last = finding.axis_s, self._timed_out(position)
+        return self.last
+
+    def carried_to(self, time_s: float) -> Position:
+        """The position between the frames that are looked at."""
+        position = replace(self.last, time_s=time_s, sighting=None, support=())
+        if position.state is State.CONFIRMED:
+            unseen_s = min(max(time_s - self.last.time_s, 0), FIX_HOLDS_S)
+            position = self._at(position, self._axis_s + self._motion.pace * unseen_s)
+            if self._unconfirmed_for_s(time_s) > FIX_HOLDS_S:
+                position = replace(position, state=State.UNCERTAIN, doubt=Doubt.COASTING)
+        if time_s - self.last.time_s > UNCERTAIN_FOR_S:
+            position = replace(position, doubt=None, rival=None)
+        return self._timed_out(position)
+
+    def _clue(self, finding: Finding, here: Fix, time_s: float) -> Clue:
+        route_of = self._atlas.route_number
+        echoes = [
+            f for f in finding.rivals if route_of[f.match.entry] == route_of[here.match.entry]
+        ]
+        echo, rivalry = (
+            fixes[0].inliers / here.inliers if fixes else 0.0 for fixes in (echoes, finding.rivals)
+        )
+        return Clue(time_s, finding.axis_s, weight_of(here, echo), rivalry, self._motion.novelty)
+
+    def _confirms(self, finding: Finding, here: Fix, trail: Trail) -> bool:
+        # A faint match can be chance, or scenery that stays in view as the walker moves on.
+        stuck = self._motion.novelty > 0.5 and self._motion.pace < 0.4
+        interrupted = trail.last.time_s - self._fitted_s > FAINT_AFTER_GAP_S
+        if here.inliers < FAINT_INLIERS and (stuck or interrupted):
+            return False
+        return trail.proven and finding.belief >= LEAST_BELIEF and trail.last.rivalry < OUTDONE_AT
+
+    def _doubted(self, position: Position, finding: Finding, trail: Trail | None) -> Position:
+        time_s, last = position.time_s, self._confirmed
+        unconfirmed_s = self._unconfirmed_for_s(time_s)
+        if last and self._trail and unconfirmed_s <= UNCERTAIN_FOR_S:
+            follows = self._trail.leads_to(finding.axis_s, time_s)
+            forgiven = unconfirmed_s <= MISS_FORGIVEN_S and self._trail.proven
+            if follows and forgiven and not finding.rival:
+                return replace(position, state=State.CONFIRMED)
+            if not follows and not trail:  # the belief has drifted to a mere resemblance
+                position = self._at(position, last.axis_s + self._motion.pace * unconfirmed_s)
+            if follows or not trail:
+                return replace(position, state=State.UNCERTAIN, doubt=Doubt.COASTING)
+        if not trail:
+            return position
+        if time_s - self._fitted_s > UNCERTAIN_FOR_S:
+            self._hopeful_s = time_s
+        if finding.rival and max(trail.rivalry, trail.last.rivalry) >= EQUAL_AT:
+            rival = self._atlas.locate(finding.rival.axis_s)[0]
+            return replace(position, state=State.UNCERTAIN, doubt=Doubt.AMBIGUOUS, rival=rival)
+        return replace(position, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
+
+    def _timed_out(self, position: Position) -> Position:
+        """Doubt lasts only so long. A lost position still tells what fits, for whoever asks."""
+        overdue = position.time_s - self._hopeful_s > UNCERTAIN_FOR_S
+        if position.state is not State.UNCERTAIN or not overdue:
+            return position
+        doubt = None if position.doubt is Doubt.COASTING else position.doubt
+        return replace(position, state=State.LOST, doubt=doubt)
+
+    def _unconfirmed_for_s(self, time_s: float) -> float:
+        return time_s - self._confirmed.time_s if self._confirmed else math.inf
+
+    def _at(self, position: Position, axis_s: float) -> Position:
+        route, map_frame = self._atlas.locate(axis_s)
+        return replace(position, route=route, map_frame=map_frame)
