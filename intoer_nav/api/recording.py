@@ -13,8 +13,9 @@ from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
 from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.review import WeakStretch, review
+from intoer_nav.routes.review import review
 from intoer_nav.routes.route import Route
+from intoer_nav.routes.weak import WeakStretch
 from intoer_nav.routes.writer import Abandoned, RouteWriter, new_route
 from intoer_nav.sources.source import Source
 from intoer_nav.vision.loading import Preset, load_models

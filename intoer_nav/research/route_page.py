@@ -9,9 +9,9 @@ import numpy as np
 from intoer_nav.research.pages import data_uri, render
 from intoer_nav.research.route_plan import Plan
 from intoer_nav.routes.reader import RouteReader
-from intoer_nav.routes.review import WeakStretch
 from intoer_nav.routes.summary import details_of, overview, title_of, weakness_of, where
 from intoer_nav.routes.views import load_view
+from intoer_nav.routes.weak import WeakStretch
 from intoer_nav.vision.picture import resized, size_with_area
 
 PICTURE_SIDE_PX = 260

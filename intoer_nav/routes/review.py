@@ -7,12 +7,8 @@ from intoer_nav.errors import RouteError
 from intoer_nav.routes.atlas import Atlas, OpenRoute
 from intoer_nav.routes.derived import is_current
 from intoer_nav.routes.neighbours import neighbours
+from intoer_nav.routes.weak import WeakStretch, weak_stretches
 from intoer_nav.vision.features import Models
-
-try:
-    from intoer_nav.routes.weak import WeakStretch, weak_stretches
-except ModuleNotFoundError:
-    WeakStretch, weak_stretches = object, lambda atlas: []
 
 
 def review(path: Path, models: Models) -> list[WeakStretch]:
