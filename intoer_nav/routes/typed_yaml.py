@@ -105,7 +105,7 @@ class _Builder:
 
     def _loses_words(self, event: Any) -> bool:
         """YAML reads `&Co shop` as "shop", and `Room #12` as "Room"."""
-        if not isinstance(event, yaml.ScalarEvent) or event.style:
+        if not isinstance(event, yaml.ScalarEvent) or event.style or not event.end_mark:
             return False
         after = self._lines.get(event.end_mark.line, "")[event.end_mark.column :]
         return bool(event.anchor or re.match(r" #\d", after))
