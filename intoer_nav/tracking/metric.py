@@ -7,10 +7,11 @@ import numpy as np
 from intoer_nav.frame import Frame, Intrinsics
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.route import WALKING_PACE_M_S
+from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric_fix import Fix, Fixer
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.metric_reckoning import Reckoning
-from intoer_nav.tracking.position import Doubt, Position, State, Tracker
+from intoer_nav.tracking.position import Doubt, Position, State
 from intoer_nav.vision.anchor import Anchor
 from intoer_nav.vision.pose import difference
 
@@ -33,11 +34,13 @@ class Trail:
 
 
 class MetricTracker:
-    def __init__(self, inner: Tracker, atlas: Atlas) -> None:
+    def __init__(self, inner: Localiser, atlas: Atlas) -> None:
         self._inner, self._fixer = inner, Fixer(atlas)
         self._trail: Trail | None = None
 
     def update(self, frame: Frame) -> Position:
+        if (trail := self._trail) and trail.reckoning.uncertainty_m < TRUSTED_M:
+            self._inner.expect(trail.stretch.route, trail.stretch.frame_at(trail.near_m))
         position = self._inner.update(frame)
         if position.sighting and (camera := frame.view.intrinsics):
             self._look(frame, camera, position)
