@@ -26,6 +26,11 @@ class Fix:
         return self.match.pairs.inliers
 
     @property
+    def strength(self) -> float:
+        """The inliers that the full number of points would have given."""
+        return self.inliers / self.match.pairs.query.effort**0.8
+
+    @property
     def is_verified(self) -> bool:
         return self.inliers >= VERIFIED_INLIERS and _fit(self.match.pairs) >= VERIFIED_INLIERS - 2
 

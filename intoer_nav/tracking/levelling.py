@@ -11,10 +11,11 @@ from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.lens import lens_log_zoom
 from intoer_nav.vision.picture import Levelling, Picture
 
-NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.07
+NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.09
 TRIAL_DEG = ((22.0, -22.0), (42.0, -42.0))
 TRIAL_HANDICAP = 0.03  # of similarity: a camera is usually worn as it was a moment ago
 LENS_EVERY_S = 1.9
+SETTLED_LENS_EVERY_S = 4.9  # while the last measurement agreed
 LENS_LEARNING_RATE = 0.3
 LENS_INLIERS = 25
 MAX_LOG_ZOOM = 0.6
@@ -24,7 +25,7 @@ class Leveller:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self._roll_deg = self._log_zoom = 0.0
-        self._lens_s = -math.inf
+        self._lens_due_s = -math.inf
         self._searching = True
         self._trials = cycle(TRIAL_DEG)
 
@@ -48,9 +49,9 @@ class Leveller:
         if match is None:
             return
         self._roll_deg = match.pairs.roll_deg
-        if match.pairs.inliers >= LENS_INLIERS and time_s - self._lens_s >= LENS_EVERY_S:
-            self._lens_s = time_s
-            self._learn_lens(match)
+        if match.pairs.inliers >= LENS_INLIERS and time_s >= self._lens_due_s:
+            surprising = abs(self._learn_lens(match)) > NEGLIGIBLE_LOG_ZOOM
+            self._lens_due_s = time_s + (LENS_EVERY_S if surprising else SETTLED_LENS_EVERY_S)
 
     def _others(self, usual: Levelling) -> list[Levelling]:
         if not self._searching:
@@ -58,12 +59,19 @@ class Leveller:
         trials = [Levelling(roll_deg, usual.log_zoom) for roll_deg in next(self._trials)]
         return trials if usual == Levelling() else [Levelling(), trials[usual.roll_deg < 0]]
 
-    def _learn_lens(self, match: Match) -> None:
-        for other in self._atlas.beside(match.entry)[-1:]:
-            step = candidate_pairs(self._atlas.points(other), match.pairs.reference)
-            if (log_zoom := lens_log_zoom(match.pairs, step)) is not None:
-                moved = self._log_zoom + LENS_LEARNING_RATE * (log_zoom - self._log_zoom)
-                self._log_zoom = max(-MAX_LOG_ZOOM, min(MAX_LOG_ZOOM, moved))
+    def _learn_lens(self, match: Match) -> float:
+        """Returns how far the measurement was from the estimate."""
+        beside = self._atlas.beside(match.entry)
+        if not beside:
+            return 0.0
+        step = candidate_pairs(self._atlas.points(beside[-1]), match.pairs.reference)
+        if (log_zoom := lens_log_zoom(match.pairs, step)) is None:
+            return 0.0
+        error = log_zoom - self._log_zoom
+        # Where one step zooms a lot, a small error in steps is a large one in zoom.
+        moved = self._log_zoom + error * LENS_LEARNING_RATE / (1 + (step.log_zoom / 0.07) ** 2)
+        self._log_zoom = max(-MAX_LOG_ZOOM, min(MAX_LOG_ZOOM, moved))
+        return error
 
     def _best_similarity(self, descriptor: np.ndarray) -> float:
         return float(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from dataclasses import replace
 
 from intoer_nav.frame import Frame
 from intoer_nav.routes.atlas import Atlas
@@ -16,6 +17,7 @@ from intoer_nav.vision.picture import Picture
 
 LOOK_EVERY_S = 0.19
 STANDING_LOOK_EVERY_S = 0.79
+EASY_INLIERS, EASY_EFFORT = 55, 0.6  # while matches are this strong, fewer points will do
 
 
 class Localiser:
@@ -24,6 +26,7 @@ class Localiser:
         self._leveller, self._motion = Leveller(atlas), Motion()
         self._verdict = Verdict(atlas, self._motion)
         self._looked_s = -math.inf
+        self._effort = 1.0
 
     def update(self, frame: Frame) -> Position:
         time_s, motion = frame.time_s, self._motion
@@ -35,7 +38,7 @@ class Localiser:
         motion.see(time_s, descriptor)
         finding = self._search.run(
             descriptor,
-            self._atlas.models.find_points(picture),
+            self._atlas.models.find_points(replace(picture, effort=self._effort)),
             elapsed_s,
             motion,
             sure=self._verdict.last.state is State.CONFIRMED,
@@ -43,7 +46,10 @@ class Localiser:
         best = finding.here or finding.rival
         self._leveller.learn(time_s, best.match if best else None)
         motion.advance(time_s, elapsed_s, finding.axis_s if finding.here else None)
-        return self._verdict.judge(finding, time_s, elapsed_s)
+        position = self._verdict.judge(finding, time_s, elapsed_s)
+        easy = position.support and finding.here and finding.here.strength >= EASY_INLIERS
+        self._effort = EASY_EFFORT if easy else 1.0
+        return position
 
     def tick(self, time_s: float) -> Position:
         return self._verdict.carried_to(time_s)

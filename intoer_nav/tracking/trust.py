@@ -34,7 +34,7 @@ def weight_of(fix: Fix, echo: float) -> float:
     overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX)
     overlap *= math.exp(-abs(pairs.unexpected_log_zoom))
     expected = 37 * math.exp(3.7 * (pairs.likeness - 0.7)) * overlap**0.6
-    return 2.6 * math.log(fix.inliers / expected) + 3.3 * (0.25 - echo)
+    return 2.6 * math.log(fix.strength / expected) + 3.3 * (0.25 - echo)
 
 
 @dataclass(frozen=True)

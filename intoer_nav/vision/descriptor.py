@@ -3,13 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from intoer_nav.vision.features import unit_length
 from intoer_nav.vision.network import load_network
 from intoer_nav.vision.picture import Picture, resized, size_with_area
 
-INPUT_SIDE_PX = 144
+INPUT_SIDE_PX = 136
 CELL_PX = 8
 # Walkers drift and turn sideways far more than they pitch, so columns are few and wide.
 ROWS, COLUMNS = 6, 2
@@ -29,8 +30,9 @@ class PlaceDescriptor:
 
     def cells(self, picture: Picture) -> np.ndarray:
         size = size_with_area(picture.grey, INPUT_SIDE_PX, CELL_PX)
-        grey = resized(picture.grey, size).astype(np.float32)
-        image = (grey - grey.mean()) / (grey.std() + 2)
+        grey = resized(picture.grey, size)
+        mean, spread = (value.item() for value in cv2.meanStdDev(grey))
+        image = (grey.astype(np.float32) - mean) / (spread + 2)
         return self._network.run(None, {"image": image[None, None]})[0][0].transpose(1, 2, 0)
 
 

@@ -16,6 +16,7 @@ class Points:
     descriptors: np.ndarray  # [n, 128] float32, unit length
     regions_px: np.ndarray | None = None  # [m, 4] the BING boxes as two corners; never stored
     levelling: Levelling = Levelling()  # of the picture when they were described
+    effort: float = 1.0  # of the picture
 
     def __len__(self) -> int:
         return len(self.xy_px)

@@ -4,20 +4,15 @@ import cmath
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cached_property
 
 import cv2
 import numpy as np
 
+from intoer_nav.vision.coherence import MIN_PAIRS, as_complex, coherent
 from intoer_nav.vision.features import Points
 
-MIN_PAIRS = 9
-NEIGHBOURHOOD_PX = 120
-MAX_STRETCH = 0.2
-MIN_WITNESSES = 6
-SAMPLED_PAIRS = 40
-VOTE_STEP, VOTE_STEPS = 0.08, 7  # up to a zoom of 1.75 and a roll of 32 degrees
-VOTE_PRIOR = np.outer(*[np.hanning(2 * VOTE_STEPS + 9)[4:-4]] * 2)  # small changes are likelier
+EPIPOLAR_PX = 1.5
 
 
 class Geometry(StrEnum):
@@ -48,7 +43,7 @@ class Correspondence:
 
     def verified(self, geometry: Geometry) -> "Correspondence":
         """Only the pairs that one camera motion explains."""
-        kept = ransac(self.query_px, self.reference_px, geometry)
+        kept = ransac(self.query_px, self.reference_px, geometry, presifted=True)
         return Correspondence(
             self.query, self.reference, self.query_index[kept], self.reference_index[kept]
         )
@@ -83,16 +78,20 @@ class Correspondence:
         """How far the middle of the view has moved."""
         if not self.inliers:
             return 0.0
-        moved = _complex(self.query_px) - np.exp(self._zoom_and_roll) * _complex(self.reference_px)
-        return math.hypot(_middle(moved.real), _middle(moved.imag))
+        query, reference = self._spots
+        return abs(complex((query - cmath.exp(self._zoom_and_roll) * reference).mean()))
 
     @cached_property
     def _zoom_and_roll(self) -> complex:
         if self.inliers < 2:
             return 0j
-        some = np.linspace(0, self.inliers - 1, min(self.inliers, SAMPLED_PAIRS)).astype(int)
-        zoom, roll = _span_changes(_complex(self.query_px)[some], _complex(self.reference_px)[some])
-        return complex(_middle(zoom), _middle(roll))
+        query, reference = (z - z.sum() / len(z) for z in self._spots)
+        fitted = np.vdot(reference, query) / (np.vdot(reference, reference).real + 1e-6)
+        return cmath.log(complex(fitted) + 1e-9)
+
+    @property
+    def _spots(self) -> tuple[np.ndarray, np.ndarray]:
+        return as_complex(self.query_px), as_complex(self.reference_px)
 
 
 def correspond(
@@ -120,69 +119,25 @@ def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.nda
     return mutual, nearest[mutual]
 
 
-def coherent(query_px: np.ndarray, reference_px: np.ndarray, expected: complex = 1) -> np.ndarray:
-    """True for each pair that moves as several pairs around it do.
-
-    A fundamental matrix alone is a weak test: about ten pairs of any two pictures fit one. This
-    removes those, and keeps the faint true pairs that a ratio test would drop.
-    """
+def ransac(
+    query_px: np.ndarray, reference_px: np.ndarray, geometry: Geometry, *, presifted: bool = False
+) -> np.ndarray:
+    """True for each pair that fits. Pairs that are mostly right need fewer and plainer trials."""
     if len(query_px) < MIN_PAIRS:
         return np.zeros(len(query_px), bool)
-    spot, before = _complex(query_px), _complex(reference_px)
-    before = before * expected
-    motion = spot - _usual_zoom_and_roll(spot[:SAMPLED_PAIRS], before[:SAMPLED_PAIRS]) * before
-    apart_px = np.abs(spot[:, None] - spot)
-    alike = np.abs(motion[:, None] - motion) < 2 + MAX_STRETCH * apart_px
-    # Points nearer than this share most of their patch, so they go wrong together.
-    witnesses = alike & (apart_px > 12) & (apart_px < NEIGHBOURHOOD_PX)
-    return witnesses.sum(axis=1) >= MIN_WITNESSES
-
-
-def _usual_zoom_and_roll(query: np.ndarray, reference: np.ndarray) -> complex:
-    """The commonest factor between spans, by a vote, as most pairs may be wrong."""
-    side = 2 * VOTE_STEPS + 1
-    zoom, roll = (
-        np.clip(np.rint(change / VOTE_STEP), -VOTE_STEPS - 1, VOTE_STEPS + 1).astype(int)
-        + (VOTE_STEPS + 1)
-        for change in _span_changes(query, reference)
-    )
-    votes = np.bincount(zoom * (side + 2) + roll, minlength=(side + 2) ** 2).astype(np.float32)
-    inside = cv2.GaussianBlur(votes.reshape(side + 2, -1)[1:-1, 1:-1].copy(), (3, 3), 0)
-    best_zoom, best_roll = divmod(int((inside * VOTE_PRIOR).argmax()), side)
-    return cmath.exp(complex(best_zoom - VOTE_STEPS, best_roll - VOTE_STEPS) * VOTE_STEP)
-
-
-def _span_changes(query: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The log zoom and the roll, in radians, of the line between each two points."""
-    first, second = _every_two(len(query))
-    factor = (query[first] - query[second] + 1e-3) / (reference[first] - reference[second] + 1e-3)
-    return np.log(np.abs(factor) + 1e-9), np.angle(factor)
-
-
-@cache
-def _every_two(count: int) -> tuple[np.ndarray, ...]:
-    return np.triu_indices(count, 1)
-
-
-def _middle(values: np.ndarray) -> float:
-    return float(np.partition(values, len(values) // 2)[len(values) // 2])  # np.median is slow
-
-
-def _complex(points_px: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(points_px, np.float32).view(np.complex64)[:, 0]
-
-
-def ransac(query_px: np.ndarray, reference_px: np.ndarray, geometry: Geometry) -> np.ndarray:
-    """True for each pair that fits."""
-    mask = None
-    if len(query_px) >= MIN_PAIRS:
-        try:
-            if geometry is Geometry.HOMOGRAPHY:
-                mask = cv2.findHomography(query_px, reference_px, cv2.USAC_FAST, 5.0, None, 300)[1]
-            else:
-                mask = cv2.findFundamentalMat(
-                    query_px, reference_px, cv2.USAC_FAST, 1.5, 0.99, 200
-                )[1]
-        except cv2.error:  # USAC raises on some degenerate point sets
-            mask = None
+    try:
+        if geometry is Geometry.HOMOGRAPHY:
+            mask = cv2.findHomography(query_px, reference_px, cv2.USAC_FAST, 5.0, None, 300)[1]
+        else:
+            method = (_quick_search(),) if presifted else (cv2.USAC_FAST, EPIPOLAR_PX, 0.99, 200)
+            mask = cv2.findFundamentalMat(query_px, reference_px, *method)[1]
+    except cv2.error:  # USAC raises on some degenerate point sets
+        mask = None
     return np.zeros(len(query_px), bool) if mask is None else mask.ravel().astype(bool)
+
+
+def _quick_search() -> cv2.UsacParams:
+    search = cv2.UsacParams()
+    search.threshold, search.maxIterations = EPIPOLAR_PX, 60
+    search.loMethod, search.final_polisher = cv2.LOCAL_OPTIM_NULL, cv2.NONE_POLISHER
+    return search

@@ -15,7 +15,7 @@ def corners(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Shi-Tomasi corners and their strengths, the strongest first."""
     smooth = cv2.GaussianBlur(grey, (5, 5), 0.9)
     found, strength = cv2.goodFeaturesToTrackWithQuality(
-        smooth, 3 * POINT_BUDGET, 0.0002, SPACING_PX, None, blockSize=3
+        smooth, 2 * POINT_BUDGET, 0.0002, SPACING_PX, None, blockSize=3
     )
     if found is None:
         return np.empty((0, 2), np.float32), np.empty(0, np.float32)
@@ -29,4 +29,4 @@ def choose_points(picture: Picture, regions: Regions) -> np.ndarray:
     xy_px, strength = corners(picture.grey)
     real = picture.shows(picture.centred(xy_px))
     xy_px, worth = xy_px[real], strength[real] * np.sqrt(0.02 + regions.score_at(xy_px[real]))
-    return xy_px[np.argsort(-worth)[:POINT_BUDGET]]
+    return xy_px[np.argsort(-worth)[: round(POINT_BUDGET * picture.effort)]]

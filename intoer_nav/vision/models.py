@@ -17,7 +17,7 @@ from intoer_nav.vision.regions import Objectness
 BUNDLED = Path(__file__).parents[1] / "weights"
 PLACE_FILE, PATCH_FILE, OBJECTNESS_FILE = "place.onnx", "geodesc.onnx", "bing.npz"
 # Raise this with any change to the code that alters features, so that routes re-derive theirs.
-RECIPE = "1"
+RECIPE = "2"
 
 
 class TrainedModels:
@@ -38,7 +38,9 @@ class TrainedModels:
         corner_px, size_px = regions.boxes_px[:, :2], regions.boxes_px[:, 2:]
         boxes_px = np.hstack([picture.centred(corner_px), picture.centred(corner_px + size_px)])
         descriptors = self._patch(patches_at(picture.grey, xy_px))
-        return Points(picture.centred(xy_px), descriptors, boxes_px, picture.levelling)
+        return Points(
+            picture.centred(xy_px), descriptors, boxes_px, picture.levelling, picture.effort
+        )
 
 
 def fingerprint_of(recipe: str, files: Iterable[Path]) -> str:

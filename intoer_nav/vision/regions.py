@@ -1,6 +1,7 @@
 """BING objectness: one 8x8 filter on normed gradients, over window sizes, then suppression."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -10,7 +11,7 @@ from intoer_nav.errors import ModelError
 
 FILTER_SIDE = 8
 WINDOWS_PX = ((48, 48), (48, 96), (96, 48), (96, 96))  # width and height
-CANDIDATES = 160
+CANDIDATES = 400
 MAX_OVERLAP = 0.35
 
 
@@ -50,24 +51,32 @@ class Objectness:
             scores.append(gain * response[: 1 - FILTER_SIDE, : 1 - FILTER_SIDE].ravel() + offset)
             boxes.append(windows)
         box, score = np.concatenate(boxes), np.clip(np.concatenate(scores), 1e-3, None)
-        best = np.argsort(-score)[:CANDIDATES]
+        best = np.argpartition(-score, min(CANDIDATES, len(score) - 1))[:CANDIDATES]
         kept = best[np.ravel(cv2.dnn.NMSBoxes(box[best], score[best], 0, MAX_OVERLAP)).astype(int)]
         return Regions(box[kept], score[kept])
 
 
 def gradient_maps(grey: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each window size: normed gradients in which it spans 8x8, and every such window."""
+    finest = cv2.pyrDown(cv2.pyrDown(grey))
+    contrast = 8 * cv2.meanStdDev(finest)[1].item() + 8
     maps = []
+    for size, boxes_px in _windows(*grey.shape):
+        dx, dy = cv2.spatialGradient(cv2.resize(finest, size, interpolation=cv2.INTER_AREA))
+        normed = (np.abs(dx) + np.abs(dy)) * np.float32(1 / contrast)
+        maps.append((np.sqrt(normed), boxes_px))
+    return maps
+
+
+@lru_cache(8)
+def _windows(height_px: int, width_px: int) -> list[tuple[tuple[int, int], np.ndarray]]:
+    layouts = []
     for window in WINDOWS_PX:
         width, height = (
             max(FILTER_SIDE, round(side * FILTER_SIDE / reach))
-            for side, reach in zip(grey.shape[::-1], window)
+            for side, reach in zip((width_px, height_px), window)
         )
-        small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
-        dx, dy = cv2.spatialGradient(small)
-        normed = np.sqrt((np.abs(dx) + np.abs(dy)).astype(np.float32) / (8 * small.std() + 8))
-        step_x, step_y = grey.shape[1] / width, grey.shape[0] / height
         y, x = np.indices((height - FILTER_SIDE + 1, width - FILTER_SIDE + 1)).reshape(2, -1)
-        sizes = np.broadcast_to((FILTER_SIDE * step_x, FILTER_SIDE * step_y), (len(x), 2))
-        maps.append((normed, np.column_stack([x * step_x, y * step_y, sizes])))
-    return maps
+        cells = np.column_stack([x, y, np.full((len(x), 2), FILTER_SIDE)])
+        layouts.append(((width, height), cells * ((width_px / width, height_px / height) * 2)))
+    return layouts
