@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+import cv2
 import numpy as np
 
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.reader import RECORDING
-from intoer_nav.routes.selection import sharpness
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.keypoints import corners
 from intoer_nav.vision.picture import Picture
 
 DARK_BELOW = 45  # grey level of the brightest tenth of the picture
 CLEAR_CORNER, FEWEST_CLEAR_CORNERS = 1e-4, 20
-BLURRED_BELOW = 0.4  # of the route's usual sharpness
+BLURRED_BELOW = 0.35  # of the route's usual sharpness, across the picture or down it
 TWIN_PAIRS, TWIN_SHARE = 45, 0.6  # the share is of the pairs with the keyframe's own neighbours
 ELSEWHERE_S = 12.0
 SHORTEST_S = 1.9  # the tracker coasts through anything shorter
@@ -34,9 +34,9 @@ def weak_stretches(atlas: Atlas, route_number: int = 0) -> list[WeakStretch]:
     own = (atlas.route_number == route_number) & (atlas.appearance == RECORDING)
     entries = np.flatnonzero(own).tolist()
     looks = [_look_at(Picture.of(atlas.view(entry).image)) for entry in entries]
-    blurred_below = BLURRED_BELOW * np.median([sharp for _, sharp in looks])
+    blurred_below = BLURRED_BELOW * np.median([sharp for _, sharp in looks], axis=0)
     flaws = [
-        flaw or (("blurred", None) if sharp < blurred_below else _twin(atlas, entry))
+        flaw or (("blurred", None) if (sharp < blurred_below).any() else _twin(atlas, entry))
         for entry, (flaw, sharp) in zip(entries, looks)
     ]
     for i in range(1, len(flaws) - 1):  # one sound keyframe does not end a weak stretch
@@ -53,13 +53,22 @@ def weak_stretches(atlas: Atlas, route_number: int = 0) -> list[WeakStretch]:
     return stretches
 
 
-def _look_at(picture: Picture) -> tuple[Flaw | None, float]:
+def _look_at(picture: Picture) -> tuple[Flaw | None, np.ndarray]:
     flaw = None
     if np.percentile(picture.grey[::4, ::4], 90) < DARK_BELOW:
         flaw = ("dark", None)
     elif (corners(picture.grey)[1] > CLEAR_CORNER).sum() < FEWEST_CLEAR_CORNERS:
         flaw = ("blank", None)
-    return flaw, sharpness(picture)
+    return flaw, _sharpness_each_way(picture.grey)
+
+
+def _sharpness_each_way(grey: np.ndarray) -> np.ndarray:
+    """Fine detail relative to coarse. Motion smears one way, and leaves the other sharp."""
+    fine, coarse = (
+        np.array([cv2.Sobel(image, cv2.CV_32F, *way, ksize=1).std() for way in ((2, 0), (0, 2))])
+        for image in (grey, cv2.pyrDown(cv2.pyrDown(grey)))
+    )
+    return fine / (coarse + 1)
 
 
 def _twin(atlas: Atlas, entry: int) -> Flaw | None:
