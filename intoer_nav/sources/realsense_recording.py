@@ -19,7 +19,7 @@ from intoer_nav.sources.realsense_views import ViewMaker, depth_lead_ms
 from intoer_nav.sources.source import Source
 
 STREAMS = (rs.stream.color, rs.stream.depth, rs.stream.accel)
-QUEUED_FRAMES = 12
+QUEUED_FRAMES = 48  # if they fill before `resume` returns, the library waits ten seconds
 POLL_MS = 100
 STALLED_AFTER_POLLS = 300
 MAX_FRAMES_APART = 30  # how far one stream may run ahead of the other in the file

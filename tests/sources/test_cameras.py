@@ -43,8 +43,8 @@ def plug_in(tmp_path, monkeypatch):
                 started.append((self.fps, self.has_imu))
                 if self.has_imu and imu == "fails":
                     raise RuntimeError("Frame didn't arrive")
-                self.enable_device_from_file(str(path), repeat_playback=False)
-                self.resolve(pipeline).get_device().as_playback().set_real_time(False)
+                self.enable_device_from_file(str(path), repeat_playback=True)
+                plug_in.playback = self.resolve(pipeline).get_device().as_playback()
                 return True
 
         monkeypatch.setattr(rs, "config", Config)
@@ -66,12 +66,14 @@ def usb(tmp_path, monkeypatch):
 
 def test_a_realsense_gives_depth_and_gravity_until_it_stalls(plug_in):
     plug_in()
-    views = []
-    with camera.open_camera() as source, pytest.raises(SourceError, match="has stopped"):
-        views.extend(frame.view for frame in source)
-    assert source.live and len(views) > 10
-    assert views[-1].down == pytest.approx([0, 1, 0])
-    assert any(view.depth_m is not None and view.depth_m[9, 9] == 2 for view in views)
+    with camera.open_camera() as source:
+        views = (frame.view for frame in source)
+        view = next(one for one in itertools.islice(views, 500) if one.depth_m is not None)
+        plug_in.playback.pause()
+        with pytest.raises(SourceError, match="has stopped"):
+            list(views)
+    assert source.live and view.depth_m[9, 9] == pytest.approx(2)
+    assert view.down == pytest.approx([0, 1, 0])
 
 
 @pytest.mark.parametrize(
