@@ -80,6 +80,18 @@ def test_a_recording_with_no_picture_leaves_no_route(start, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("has_twin", [False, True])
+def test_a_finished_route_is_called_weak_if_it_is_like_another(start, tmp_path, campus, has_twin):
+    if has_twin:
+        shutil.copy(campus, tmp_path)
+    session = start()
+    session.obey(Do.START_RECORDING)
+    for frame in from_now(short_walk()):
+        session.see(frame)
+    session.obey(Do.FINISH)
+    assert said(session)[-1].startswith("Weak stretches") == has_twin
+
+
 def test_a_mark_stays_where_the_key_was_first_pressed(start):
     session, frames = start(), list(from_now(short_walk()))
     session.obey(Do.START_RECORDING)

@@ -1,6 +1,7 @@
 """What the sound server, PulseAudio or PipeWire, has to play on and to listen with."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -73,7 +74,11 @@ class SoundServer:
 
 
 def is_called(device: Any, wanted: str) -> bool:
-    return any(wanted.casefold() in text.casefold() for text in (device.name, device.description))
+    wanted, *names = (
+        unicodedata.normalize("NFKC", text).casefold()
+        for text in (wanted, device.name, device.description)
+    )
+    return any(wanted in name for name in names)
 
 
 def describe(sink: Any) -> Output:

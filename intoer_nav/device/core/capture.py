@@ -1,5 +1,6 @@
 """Recording a route hands-free. Each change is committed at once, and answered aloud."""
 
+import math
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.wording import Wording
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.review import review
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.writer import RouteWriter, new_route
 from intoer_nav.vision.features import Models
@@ -32,7 +34,7 @@ class Capture:
         name = self._prompts.words("device.record.route_name", number=number)
         self._closing = ExitStack()
         self.writer = self._closing.enter_context(new_route(self.path, name))
-        self._recorder = Recorder(self.writer, models)
+        self._recorder, self._models = Recorder(self.writer, models), models
         self._name = route_name(self.writer.route())
         self.route_id = self._name.route_id
         self._prompts.route_files = {self.route_id: self.path}
@@ -99,7 +101,13 @@ class Capture:
     def finish(self) -> list[Utterance]:
         """Raises SourceError if no picture could be used."""
         route = self._recorder.finish()
-        return [self._prompts.say("device.record.saved", route=self._name), self._summary(route)]
+        said = [self._prompts.say("device.record.saved", route=self._name), self._summary(route)]
+        return [replace(one, expires_s=math.inf) for one in said]  # the reload may take long
+
+    def weaknesses(self) -> list[Utterance]:
+        """Once it is closed."""
+        count = len(review(self.path, self._models))
+        return [self._prompts.say("device.record.weak", number=count)] if count else []
 
     def _tell(self, key: str, mark: Mark) -> Utterance:
         if mark.name:

@@ -133,6 +133,7 @@ class Session:
                 self._finish(capture)
                 self._load()
                 if capture.route_id in self._guiding.library.files:
+                    self._said += capture.weaknesses()
                     self.afterwards.append(Recorded(capture.route_id))
 
     def _start_recording(self) -> None:

@@ -197,6 +197,7 @@ device:
     saving: "Saving."
     saved: "Saved route {route}."
     summary: "{length}. Places: {places}. Turns: {turns}. Hazards: {hazards}."
+    weak: "Weak stretches, where the position may be lost: {number}."
     seconds: "{number} seconds"
     minutes: "{number} minutes"
     is_way_back: "Is it the way back of another route?"

@@ -196,6 +196,7 @@ device:
     saving: "正在保存。"
     saved: "已保存路线{route}。"
     summary: "{length}。地点{places}个，转弯{turns}个，危险点{hazards}个。"
+    weak: "有{number}段路可能无法定位。"
     seconds: "{number}秒"
     minutes: "{number}分钟"
     is_way_back: "这是另一条路线的返程吗？"
