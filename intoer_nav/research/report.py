@@ -38,7 +38,7 @@ def overview(report: dict[str, Any]) -> list[str]:
         f" {scored - report['frames_on_route']} are off the route.",
         f"Truth: {report['truth']}. Tolerance in frames: {report['tolerance_frames']}.",
         f"Confirmed and right: {report['confirmed_and_right']:.3f}.",
-        f"Wrong confirmations: {len(wrong)}{f' (frames {named})' * bool(wrong)}.",
+        f"Wrong confirmations: {len(wrong)}{f' (frame numbers: {named})' * bool(wrong)}.",
     ]
 
 
