@@ -53,7 +53,8 @@ class MetricTracker:
         self._inner.choose_route(route_id)
 
     def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
-        trail, seen = self._trail, Anchor(frame.view, camera)
+        trail = self._trail
+        seen = Anchor(frame.view, camera, trail.reckoning.velocity_m_s[2] if trail else 0.0)
         guess = trail.reckoning.coasted(frame.time_s).world_t_camera if trail else None
         fix = self._fixer.fix(frame.view, camera, position.support, guess)
         continues = trail and (fix is None or fix.stretch is trail.stretch)

@@ -20,6 +20,9 @@ FLOW_NOISE_PX, MATCH_NOISE_PX = 0.6, 1.3
 RETURN_WITHIN_PX = 1.0
 SURE_SHARE, LEAST_SHARE = 0.35, 0.15  # of the anchor's corners
 WORST_SD_M = 0.06
+WALKING_M_S = 0.6
+CLOSE_M, CLOSE_S = 1.6, 1.4
+WALL_SHARE = 0.8  # of the picture: something so large is no passer-by
 SAME_CORNER_PX = 6.0
 HANDOVER_SD = 0.03  # of a point's nearness
 
@@ -27,8 +30,8 @@ HANDOVER_SD = 0.03  # of a point's nearness
 class Anchor:
     """Any frame may become one, so nothing is worked out until it is needed."""
 
-    def __init__(self, view: View, intrinsics: Intrinsics) -> None:
-        self._view, self._intrinsics = view, intrinsics
+    def __init__(self, view: View, intrinsics: Intrinsics, forward_m_s: float = 0.0) -> None:
+        self._view, self._intrinsics, self._forward_m_s = view, intrinsics, forward_m_s
         self._located: Fit | None = None
 
     @cached_property
@@ -42,9 +45,22 @@ class Anchor:
         return Intrinsics(wide.fx, tall.fy, wide.cx, tall.cy)
 
     @cached_property
+    def _fixed(self) -> np.ndarray | None:
+        """Masks what the walker is about to bump into: that is a passer-by, and it moves."""
+        if self._view.depth_m is None or self._forward_m_s < WALKING_M_S:
+            return None
+        depth_m = cv2.resize(
+            self._view.depth_m, self._grey.shape[::-1], interpolation=cv2.INTER_NEAREST
+        )
+        close = (depth_m > 0) & (depth_m < min(CLOSE_M, CLOSE_S * self._forward_m_s))
+        if not 0 < np.count_nonzero(close) < WALL_SHARE * close.size:
+            return None
+        return cv2.erode((~close).astype(np.uint8), np.ones(WINDOW_PX, np.uint8))
+
+    @cached_property
     def sensed(self) -> Landmarks:
         """The corners with the depth camera's depths, in the anchor's own camera axes."""
-        return self._landmarks_at(_spread_corners(self._grey))
+        return self._landmarks_at(_spread_corners(self._grey, self._fixed))
 
     @cached_property
     def landmarks(self) -> Landmarks:
@@ -138,15 +154,15 @@ class Anchor:
     @cached_property
     def _orb(self) -> tuple[np.ndarray, np.ndarray | None]:
         detector = cv2.ORB_create(700, 1.25, 4, edgeThreshold=16, patchSize=21, fastThreshold=7)
-        points, descriptors = detector.detectAndCompute(self._grey, None)
+        points, descriptors = detector.detectAndCompute(self._grey, self._fixed)
         return np.array([point.pt for point in points]), descriptors
 
     def _landmarks_at(self, pixels: np.ndarray) -> Landmarks:
         return Landmarks.seen(self._view, directions_of(pixels, self._camera), np.eye(4))
 
 
-def _spread_corners(grey: np.ndarray) -> np.ndarray:
-    found, strength = cv2.goodFeaturesToTrackWithQuality(grey, 0, 1e-3, 7, None, blockSize=5)
+def _spread_corners(grey: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+    found, strength = cv2.goodFeaturesToTrackWithQuality(grey, 0, 1e-3, 7, mask, blockSize=5)
     if found is None:
         return np.empty((0, 2), np.float32)
     pixels = found.reshape(-1, 2)[strength.ravel() > FAINTEST_CORNER]

@@ -41,7 +41,7 @@ class Odometry:
         """None where this frame's pose could not be measured."""
         camera, elapsed_s = view.intrinsics, time_s - self._last.time_s
         measurable = view.depth_m is not None or self._anchors  # an anchor's own depth will do
-        frame = Anchor(view, camera) if camera and measurable else None
+        frame = Anchor(view, camera, self._velocity[1, 2]) if camera and measurable else None
         if frame and self._anchors:
             expected, within_m = self._expected(elapsed_s)
             for anchor, origin_t_anchor in self._anchors:
