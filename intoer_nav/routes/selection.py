@@ -10,19 +10,19 @@ from intoer_nav.vision.geometry import correspond
 from intoer_nav.vision.picture import WORKING_SIDE_PX, Picture
 
 USUAL_GAP_S = 0.7
-BLURRED_BELOW = 0.4  # of the recent frames' sharpness
+BLURRED_BELOW = 0.35  # of the usual sharpness, across the picture or down it
 LONGEST_WAIT_FOR_SHARP_S = 2.5
 
 
 class BlurGate:
     def __init__(self) -> None:
-        self._recent: deque[float] = deque(maxlen=9)
+        self._recent: deque[np.ndarray] = deque(maxlen=9)
 
     def is_blurred(self, picture: Picture, since_keyframe_s: float) -> bool:
         """Blur is judged against the frames before, as a plain wall is never sharp."""
-        self._recent.append(sharpness(picture))
-        blurred = self._recent[-1] < BLURRED_BELOW * np.median(self._recent)
-        return bool(blurred) and since_keyframe_s < LONGEST_WAIT_FOR_SHARP_S
+        self._recent.append(sharpness(picture.grey))
+        blurred = self._recent[-1] < BLURRED_BELOW * np.median(self._recent, axis=0)
+        return bool(blurred.any()) and since_keyframe_s < LONGEST_WAIT_FOR_SHARP_S
 
 
 class ViewChange:
@@ -46,10 +46,10 @@ class ViewChange:
         return bool(shared < 0.45 or shift > 0.15 or abs(pairs.log_zoom) > 0.015)
 
 
-def sharpness(picture: Picture) -> float:
-    """Fine detail relative to coarse, so that neither contrast nor exposure counts."""
+def sharpness(grey: np.ndarray) -> np.ndarray:
+    """Fine detail relative to coarse. Motion smears one way, and leaves the other sharp."""
     fine, coarse = (
-        cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item()
-        for grey in (picture.grey, cv2.pyrDown(cv2.pyrDown(picture.grey)))
+        np.array([cv2.Sobel(image, cv2.CV_32F, *way, ksize=1).std() for way in ((2, 0), (0, 2))])
+        for image in (grey, cv2.pyrDown(cv2.pyrDown(grey)))
     )
     return fine / (coarse + 1)

@@ -3,18 +3,17 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-import cv2
 import numpy as np
 
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.reader import RECORDING
+from intoer_nav.routes.selection import BLURRED_BELOW, sharpness
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.keypoints import corners
 from intoer_nav.vision.picture import Picture
 
 DARK_BELOW = 45  # grey level of the brightest tenth of the picture
 CLEAR_CORNER, FEWEST_CLEAR_CORNERS = 1e-4, 20
-BLURRED_BELOW = 0.35  # of the route's usual sharpness, across the picture or down it
 TWIN_PAIRS, TWIN_SHARE = 45, 0.6  # the share is of the pairs with the keyframe's own neighbours
 ELSEWHERE_S = 12.0
 SHORTEST_S = 1.9  # the tracker coasts through anything shorter
@@ -59,16 +58,7 @@ def _look_at(picture: Picture) -> tuple[Flaw | None, np.ndarray]:
         flaw = ("dark", None)
     elif (corners(picture.grey)[1] > CLEAR_CORNER).sum() < FEWEST_CLEAR_CORNERS:
         flaw = ("blank", None)
-    return flaw, _sharpness_each_way(picture.grey)
-
-
-def _sharpness_each_way(grey: np.ndarray) -> np.ndarray:
-    """Fine detail relative to coarse. Motion smears one way, and leaves the other sharp."""
-    fine, coarse = (
-        np.array([cv2.Sobel(image, cv2.CV_32F, *way, ksize=1).std() for way in ((2, 0), (0, 2))])
-        for image in (grey, cv2.pyrDown(cv2.pyrDown(grey)))
-    )
-    return fine / (coarse + 1)
+    return flaw, sharpness(picture.grey)
 
 
 def _twin(atlas: Atlas, entry: int) -> Flaw | None:

@@ -8,7 +8,7 @@ import numpy as np
 CELL_S = 0.25
 MAX_CELLS = 160
 LONGEST_STEP_S = 10.0
-USUAL_SPREAD_S = 0.5  # after one second; it grows with the square root of time
+USUAL_SPREAD_S = 0.4  # after one second; it grows with the square root of time
 SUDDEN_SHARE = 0.12  # a stop, a dash or a step back
 
 

@@ -10,7 +10,7 @@ from intoer_nav.vision.geometry import Correspondence, Geometry, candidate_pairs
 
 VERIFIED_INLIERS = 11
 LONGEST_CLIMB = 3  # keyframes
-ZOOM_PENALTY = 1.5  # distant scenery matches from far away, but at another size
+ZOOM_PENALTY = 1.0  # distant scenery matches from far away, but at another size
 SHARPNESS = 4
 
 
@@ -27,7 +27,7 @@ class Fix:
 
     @property
     def strength(self) -> float:
-        """The inliers that the full number of points would have given."""
+        """The inliers that the usual number of points would have given."""
         return self.inliers / self.match.pairs.query.effort**0.8
 
     @property
@@ -71,6 +71,6 @@ class Verifier:
         )
         # Few pairs, or neighbours that fit as well, place the walker less exactly.
         flatness = min(1.0, 1 - weights[entry] / sum(weights.values()) + 0.3 * (2 - len(near)))
-        spread_s = 0.5 + flatness + 8 / max(match.pairs.inliers, 8)
+        spread_s = 0.5 + flatness + 12 / max(match.pairs.inliers, 8)
         beside = sorted((Match(e, self._pairs[e]) for e in near), key=lambda m: -m.pairs.inliers)
         return Fix(match, tuple(beside), mean_s, spread_s)

@@ -18,6 +18,7 @@ LENS_EVERY_S = 1.9
 SETTLED_LENS_EVERY_S = 4.9  # while the last measurement agreed
 LENS_LEARNING_RATE = 0.3
 LENS_INLIERS = 25
+CLEAR_ROLL_INLIERS = 50
 MAX_LOG_ZOOM = 0.6
 
 
@@ -48,7 +49,9 @@ class Leveller:
         self._searching = match is None
         if match is None:
             return
-        self._roll_deg = match.pairs.roll_deg
+        # Matching favours the roll it was given, so faint matches alone would let it run away.
+        faintness = max(0.0, 1 - match.pairs.inliers / CLEAR_ROLL_INLIERS)
+        self._roll_deg = match.pairs.roll_deg * (1 - 0.5 * faintness)
         if match.pairs.inliers >= LENS_INLIERS and time_s >= self._lens_due_s:
             surprising = abs(self._learn_lens(match)) > NEGLIGIBLE_LOG_ZOOM
             self._lens_due_s = time_s + (LENS_EVERY_S if surprising else SETTLED_LENS_EVERY_S)

@@ -7,9 +7,10 @@ from dataclasses import replace
 from intoer_nav.frame import Frame
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.route import Route
+from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.levelling import Leveller
 from intoer_nav.tracking.motion import Motion
-from intoer_nav.tracking.position import Position, State
+from intoer_nav.tracking.position import Doubt, Position, State
 from intoer_nav.tracking.search import Search
 from intoer_nav.tracking.verdict import Verdict
 from intoer_nav.vision.geometry import Geometry
@@ -17,7 +18,8 @@ from intoer_nav.vision.picture import Picture
 
 LOOK_EVERY_S = 0.19
 STANDING_LOOK_EVERY_S = 0.79
-EASY_INLIERS, EASY_EFFORT = 55, 0.6  # while matches are this strong, fewer points will do
+EASY_INLIERS, EASY_EFFORT = 55, 0.6
+HARD_INLIERS, HARD_EFFORT = 25, 1.6
 
 
 class Localiser:
@@ -47,8 +49,7 @@ class Localiser:
         self._leveller.learn(time_s, best.match if best else None)
         motion.advance(time_s, elapsed_s, finding.axis_s if finding.here else None)
         position = self._verdict.judge(finding, time_s, elapsed_s)
-        easy = position.support and finding.here and finding.here.strength >= EASY_INLIERS
-        self._effort = EASY_EFFORT if easy else 1.0
+        self._effort = _effort_after(position, finding.here)
         return position
 
     def tick(self, time_s: float) -> Position:
@@ -65,3 +66,17 @@ class Localiser:
         self._search.limit_to(number)
         if number is not None and self._verdict.last.route is not routes[number]:
             self._verdict = Verdict(self._atlas, self._motion)
+
+
+def _effort_after(position: Position, fix: Fix | None) -> float:
+    """Fewer points while matches are strong, and more to hold on to a position that is fading."""
+    if position.state is not State.CONFIRMED:
+        return HARD_EFFORT if position.doubt is Doubt.COASTING else 1.0
+    strength = fix.strength if fix else 0
+    return (
+        EASY_EFFORT
+        if strength >= EASY_INLIERS
+        else 1.0
+        if strength >= HARD_INLIERS
+        else HARD_EFFORT
+    )

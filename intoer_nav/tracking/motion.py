@@ -9,6 +9,8 @@ from intoer_nav.vision.features import unit_length
 COMPARE_OVER_S = 0.95
 SAME_VIEW, NEW_VIEW = 0.975, 0.94  # similarity of descriptors a second apart
 PACE_MEMORY_S = 3.0
+OWN_PACE_SHARE = 0.4
+SLOW_SHARE = 0.7
 
 
 class Motion:
@@ -25,7 +27,8 @@ class Motion:
     @property
     def likely_pace(self) -> float:
         """The measured pace lags; the view shows at once that the walker set off or stopped."""
-        return max(self.pace * (0.4 + 0.6 * self.novelty), 0.7 * self.novelty)
+        walking = 1 + OWN_PACE_SHARE * (self.pace - 1)
+        return self.novelty * walking + (1 - self.novelty) * min(self.pace, 1) * SLOW_SHARE
 
     def see(self, time_s: float, descriptor: np.ndarray) -> None:
         seen, now = self._seen, unit_length(descriptor)

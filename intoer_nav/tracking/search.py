@@ -15,7 +15,7 @@ from intoer_nav.vision.geometry import Geometry
 
 SHORTLIST = 10
 JUMP_CHANCE_PER_S = 2e-3
-APPEARANCE_WEIGHT = 1.5  # log odds for each standard deviation of similarity, each second
+APPEARANCE_WEIGHT = 1.2  # log odds for each standard deviation of similarity, each second
 CLEAR_INLIERS = 25
 MOST_RIVALS = 3
 APART_S, SAME_PLACE_S = 3.0, 4.5

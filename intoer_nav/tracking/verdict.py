@@ -15,6 +15,7 @@ MISS_FORGIVEN_S = 0.65  # one blurred frame of many is no reason for doubt
 UNCERTAIN_FOR_S = 8.0
 LEAST_BELIEF = 0.9
 OUTDONE_AT = 1.4  # a rival's inliers as a share of this place's
+LEAP_EVIDENCE, LEAP_AFTER_S = 3.0, 2.5
 FAINT_INLIERS = 20
 FAINT_AFTER_GAP_S = 3.5
 
@@ -81,9 +82,11 @@ class Verdict:
             forgiven = unconfirmed_s <= MISS_FORGIVEN_S and self._trail.proven
             if follows and forgiven and not finding.rival:
                 return replace(position, state=State.CONFIRMED)
-            if not follows and not trail:  # the belief has drifted to a mere resemblance
+            # One good match elsewhere is likelier a look-alike than a leap.
+            leapt = trail and (trail.evidence >= LEAP_EVIDENCE or unconfirmed_s > LEAP_AFTER_S)
+            if not follows and not leapt:
                 position = self._at(position, last.axis_s + self._motion.pace * unconfirmed_s)
-            if follows or not trail:
+            if follows or not leapt:
                 return replace(position, state=State.UNCERTAIN, doubt=Doubt.COASTING)
         if not trail:
             return position

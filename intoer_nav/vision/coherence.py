@@ -8,7 +8,7 @@ import numpy as np
 
 MIN_PAIRS = 9
 NEIGHBOURHOOD_PX = 120
-MAX_STRETCH = 0.2
+MAX_STRETCH = 0.25
 MIN_WITNESSES = 6
 SAMPLED_PAIRS = 40
 VOTE_STEP, VOTE_STEPS = 0.08, 7  # up to a zoom of 1.75 and a roll of 32 degrees

@@ -30,7 +30,7 @@ class Picture:
     image: np.ndarray  # as the camera gave it
     unlevelled: np.ndarray  # grey, working size
     levelling: Levelling = Levelling()
-    effort: float = 1.0  # the share of the usual number of points that is worth describing
+    effort: float = 1.0  # how many points are worth describing, as a multiple of the usual
 
     @staticmethod
     def of(image: np.ndarray) -> "Picture":
