@@ -77,8 +77,8 @@ class Remembering:
             points = self._models.find_points(picture)
             return [points.xy_px, points.descriptors]
 
-        xy_px, descriptors = self._recalled("points", picture, find)
-        return Points(xy_px, descriptors, levelling=picture.levelling)
+        xy_px, descriptors = self._recalled(f"points{picture.effort}", picture, find)
+        return Points(xy_px, descriptors, None, picture.levelling, picture.effort)
 
     def _recalled(
         self, kind: str, picture: Picture, find: Callable[[], list[np.ndarray]]

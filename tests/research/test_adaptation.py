@@ -142,6 +142,7 @@ def test_a_second_appearance_is_searched_keeps_the_places_and_can_be_undone(rout
         assert atlas.routes[0].marks == marks
         found = np.array([FrameByFrame(atlas).sight(frame).matches[0].entry for frame in frames])
         assert np.count_nonzero(atlas.appearance[found]) >= adaptation.MIN_PAIRS
+        assert atlas.frame[atlas.appearance > 0].min() <= 1  # from before the first confirmation
         assert np.abs(atlas.frame[found] - np.arange(FRAMES)).max() <= 3
     assert "already has" in run("adapt", route, "--from", dusk, "--appearance", "黄昏 <b>").stderr
     assert "黄昏 <b>" in run("adapt", route, "--undo").stdout
