@@ -35,7 +35,7 @@ def bench(speed: float = 1, **settings: Any) -> Iterator[tuple[Wearable, Private
         yield wearable, pulse
 
 
-def cpu_s(pid: int) -> float:
+def cpu_s(pid: int | str) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 

@@ -2,8 +2,8 @@
 
 `navigate` plays a RealSense recording of a simulated walk in real time, in the camera's usual
 mode, and speaks on a private PulseAudio. The walker walks, stands still, then covers the lens.
-A live camera has no file to unpack, so what that alone costs is given too; what a live camera costs
-in its place is not known. It needs 1 GB of scratch space.
+librealsense's own threads unpack the file, which a live camera does not need, so their share is
+given apart. What they cost with a live camera is not known. It needs 1 GB of scratch space.
 """
 
 import subprocess
@@ -11,7 +11,6 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -30,7 +29,7 @@ from tests.support.realsense import write_db3
 from tests.support.wearable import descendants, record_campus
 
 PHASES = ("Walking", "Standing still", "Lens covered")
-PHASE_S, SETTLING_S = 20, 6
+PHASE_S, SETTLING_S = 20, 7
 WORLD, MODE = World(Course([15, 15], [90]), seed=3), MODES[0]
 
 
@@ -60,11 +59,11 @@ def localised_a_second(route: Path, recording: Path) -> np.ndarray:
     return counts / (PHASE_S - SETTLING_S)
 
 
-def unpacking_share(recording: Path) -> float:
-    with open_source(recording) as source:
-        start_s = time.process_time()
-        count = sum(1 for _ in islice(source, PHASE_S * FPS))
-        return (time.process_time() - start_s) / count * FPS
+def used_s(pids: dict[str, int]) -> np.ndarray:
+    """By each process, and last by the camera's threads other than its main one."""
+    used, camera = {role: cpu_s(pid) for role, pid in pids.items()}, pids["camera"]
+    whole, used["camera"] = used["camera"], cpu_s(f"{camera}/task/{camera}")
+    return np.array([*used.values(), whole - used["camera"]])
 
 
 def main() -> None:
@@ -75,7 +74,6 @@ def main() -> None:
         )
         recording = write_db3(folder / "walk.db3", frames(), FPS, baseline_m=0.015)
         rates = localised_a_second(route, recording)
-        print(f"Unpacking the recording alone: {unpacking_share(recording):.1%} of a core.")
         words = ["navigate", "--map", str(route), "--from", str(recording)]
         command = [sys.executable, "-m", "intoer_nav", *words]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as service:
@@ -85,13 +83,13 @@ def main() -> None:
             for number, phase in enumerate(PHASES):
                 used = []
                 for into_s in (SETTLING_S, PHASE_S):
-                    time.sleep(start_s + number * PHASE_S + into_s - 0.5 - time.monotonic())
-                    used.append(np.array(list(map(cpu_s, pids.values()))))
-                shares = (used[1] - used[0]) / (PHASE_S - SETTLING_S)
-                parts = ", ".join(f"{role} {share:.1%}" for role, share in zip(pids, shares))
+                    time.sleep(start_s + number * PHASE_S + into_s - 1 - time.monotonic())
+                    used.append(used_s(pids))
+                *own, unpacking = (used[1] - used[0]) / (PHASE_S - SETTLING_S)
+                parts = ", ".join(f"{role} {share:.1%}" for role, share in zip(pids, own))
                 print(
-                    f"{phase}: {shares.sum():.1%} of a core ({parts}), localising"
-                    f" {rates[number]:.1f} frames a second,"
+                    f"{phase}: {sum(own):.1%} of a core ({parts}), and {unpacking:.1%} to unpack"
+                    f" the recording; localising {rates[number]:.1f} frames a second,"
                     f" in {sum(map(resident_mb, pids.values())):.0f} MB."
                 )
             service.communicate()

@@ -16,7 +16,8 @@ from intoer_nav.guidance.catalogue import load_catalogue
 from tests.support.wearable import NEXT, PREVIOUS, SELECT, descendants
 
 WARM_UP = 0.2
-WALK_S, FAULT_S = 40, 8  # on the camera's clock
+FRAMES_A_KEY = 600
+FAULT_S = 8  # on the camera's clock
 FAULTS = ("covered", "unplugged", "dark", "headset", "frozen", "hung", "standing")
 
 
@@ -38,7 +39,9 @@ def main() -> None:
             for fault in itertools.cycle(FAULTS):
                 camera.set("on laps")
                 for code in (SELECT, PREVIOUS, NEXT, PREVIOUS, SELECT):
-                    time.sleep(WALK_S / 5 / options.speed)
+                    due = camera.count("frames") + FRAMES_A_KEY
+                    while camera.count("frames") < due:
+                        time.sleep(0.2)
                     wearable.press(code)
                 frames = camera.count("frames")
                 if frames >= WARM_UP * options.frames and len(running := processes()) == 3:
@@ -53,8 +56,9 @@ def main() -> None:
                 else:
                     camera.set(fault)
                     time.sleep(FAULT_S / options.speed)
+            pictures = camera.count("pictures")
             restarted, used_s = running["localiser"] != localiser, cpu_s(running["localiser"])
-    print(f"{frames} frames, of which {camera.count('pictures')} were looked at.")
+    print(f"{frames} frames, of which {pictures} were looked at.")
     print(f"The localiser used {used_s:.0f} s, and {'WAS' if restarted else 'was not'} restarted.")
     assert warm
     for role, before, after in [

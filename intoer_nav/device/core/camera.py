@@ -1,12 +1,21 @@
 """The camera as the localiser sees it: started, watched, and started again when it fails."""
 
 import logging
+import math
 import time
 from contextlib import suppress
 from functools import partial
 
 from intoer_nav.device.child import Child, ChildGone
-from intoer_nav.device.core.feed import Ask, Feed, Offer, Stopped, Waiting, run_feed
+from intoer_nav.device.core.feed import (
+    Feed,
+    ItsPicture,
+    NextFrame,
+    Offer,
+    Stopped,
+    Waiting,
+    run_feed,
+)
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, View
 
@@ -27,16 +36,17 @@ class Camera:
         self._feed, self._gave_picture = feed, playing_since_s is not None
         self._first_index = self._next_index = 0
         self._asked = self._offered = False
+        self._last_s = -math.inf
         self._deadline_s = 0.0  # for the next sign of life, or for the restart
         self._start(reset=False)
 
-    def ask(self) -> None:
-        """For the next frame. The last one's picture can no longer be had."""
+    def ask(self, gap_s: float) -> None:
+        """For a frame at least this long after the last, whose picture can no longer be had."""
         self._offered = False
         if self.child is None and not self.ended and time.monotonic() > self._deadline_s:
             self._start(reset=True)
         if self.child and not self._asked:
-            self.child.send(Ask.NEXT)
+            self.child.send(NextFrame(self._last_s + gap_s))
             self._asked = True
             # Time that we spent on other things is not the camera's silence.
             self._deadline_s = max(self._deadline_s, time.monotonic() + SILENT_FOR_S)
@@ -75,7 +85,7 @@ class Camera:
             case Offer(index, time_s):
                 self.playing_since_s = self.playing_since_s or time_s
                 self._asked, self._offered, self.trouble = False, True, None
-                self._next_index = self._first_index + index + 1
+                self._next_index, self._last_s = self._first_index + index + 1, time_s
                 return Frame(self._first_index + index, time_s, self._picture)
             case Waiting(str(trouble)):
                 self._deadline_s += OPENING_FOR_S
@@ -95,7 +105,7 @@ class Camera:
         reply = None
         if self.child and self._offered:
             self._offered = False
-            self.child.send(Ask.PICTURE)
+            self.child.send(ItsPicture())
             with suppress(ChildGone):
                 reply = self.child.receive(PICTURE_WITHIN_S)
             if isinstance(reply, Stopped):

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, auto
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Protocol
@@ -66,9 +65,14 @@ class LiveCamera:
                 time.sleep(AFTER_RESET_S)
 
 
-class Ask(Enum):
-    NEXT = auto()
-    PICTURE = auto()  # of the frame just offered
+@dataclass(frozen=True)
+class NextFrame:
+    not_before_s: float
+
+
+@dataclass(frozen=True)
+class ItsPicture:
+    """Asks for the picture of the frame just offered."""
 
 
 @dataclass(frozen=True)
@@ -113,18 +117,18 @@ def _opened(feed: Feed, link: Connection) -> Source:
 
 
 def _offer(frames: Iterator[Frame], link: Connection) -> None:
-    wanted, previous_s = False, None
+    wanted, previous_s = None, None
     for frame in frames:
         # A frame stays the newest for a while. After that, one that nobody wants is dropped.
         fresh_for_s = min(0.0 if previous_s is None else (frame.time_s - previous_s) / 2, 1.0)
         previous_s = frame.time_s
-        if not wanted:
-            if not link.poll(fresh_for_s):
-                continue
-            link.recv()
-        link.send(Offer(frame.index, frame.time_s))
-        if not (wanted := link.recv() is Ask.NEXT):
-            link.send(_picture(frame))
+        if wanted is None and link.poll(fresh_for_s):
+            wanted = link.recv()
+        if wanted and frame.time_s >= wanted.not_before_s:
+            link.send(Offer(frame.index, frame.time_s))
+            if isinstance(wanted := link.recv(), ItsPicture):
+                link.send(_picture(frame))
+                wanted = None
 
 
 def _picture(frame: Frame) -> View | UnreadableFrame:

@@ -9,6 +9,7 @@ from intoer_nav.device.core.session import Session
 from intoer_nav.device.messages import Do, Ended, Plan, Report, Status
 from intoer_nav.errors import UserError
 from intoer_nav.guidance.events import FaultKind, Tick
+from intoer_nav.tracking.localiser import LOOK_EVERY_S
 from intoer_nav.vision.loading import load_models
 
 HEARTBEAT_S = 0.25
@@ -37,7 +38,8 @@ class _Loop:
     def run(self) -> None:
         camera = self._camera
         while not camera.ended:
-            camera.ask()
+            # Frames that the tracker would only skip are not worth handing over.
+            camera.ask(0.0 if self._session.capture else LOOK_EVERY_S)
             awaited = [self._link.fileno(), *([camera.child.fileno()] if camera.child else [])]
             if self._link.fileno() in wait(awaited, HEARTBEAT_S):
                 if (order := self._link.recv()) is Do.STOP:
