@@ -8,9 +8,10 @@ import numpy as np
 
 from intoer_nav.frame import Intrinsics, View
 from intoer_nav.routes.atlas import Atlas
+from intoer_nav.routes.reader import RECORDING
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.position import Match
-from intoer_nav.vision.geometry import mutual_matches
+from intoer_nav.vision.geometry import correspond, mutual_matches
 from intoer_nav.vision.landmarks import Landmarks, directions_of
 from intoer_nav.vision.picture import WORKING_SIDE_PX, image_pixels
 from intoer_nav.vision.pose import difference, solve_pose
@@ -57,6 +58,8 @@ class Fixer:
     def fix(
         self, view: View, camera: Intrinsics, support: Sequence[Match], guess: np.ndarray | None
     ) -> Fix | None:
+        if support and self._atlas.appearance[support[0].entry] != RECORDING:
+            support = self._in_recording(support[0])
         usable = [(m, placed) for m in support if (placed := self._placed(int(m.entry)))]
         if not usable:
             return None
@@ -75,6 +78,13 @@ class Fixer:
             return None
         uncertainty_m = LEAST_SD_M + SD_FACTOR * fit.sd_m
         return Fix(best.stretch, best.distance_m, fit.world_t_camera, uncertainty_m)
+
+    def _in_recording(self, match: Match) -> list[Match]:
+        """A further appearance has no poses, so the recording's nearest keyframes stand in."""
+        atlas = self._atlas
+        own = np.flatnonzero(atlas.appearance == RECORDING)
+        nearest = own[np.argsort(np.abs(atlas.axis_s[own] - atlas.axis_s[match.entry]))[:KEYFRAMES]]
+        return [Match(n, correspond(match.pairs.query, atlas.points(n))) for n in nearest.tolist()]
 
     def _place(self, number: int) -> PlacedKeyframe | None:
         entry = self._atlas.entry(number)

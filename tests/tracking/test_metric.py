@@ -1,4 +1,6 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from benchmarks import depth
 from intoer_nav.frame import Frame
 from intoer_nav.research.trial import record_walk
 from intoer_nav.routes.atlas import Atlas
+from intoer_nav.routes.derived import add_view
+from intoer_nav.routes.writer import RouteWriter
 from intoer_nav.sources.simulated import Conditions, Course, Walk, World
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
@@ -102,6 +106,19 @@ def test_turning_round_shows_in_the_heading(atlas, has_depth):
         glance_deg=lambda time_s: np.clip(60 * (time_s - 6.6), 0, 180),
     )
     assert abs(track(atlas, walk)[-1].metric.heading_deg) > 160
+
+
+def test_a_further_appearance_still_gives_fixes(atlas, tmp_path, models):
+    path = Path(shutil.copy(atlas.sources[0].reader.path, tmp_path))
+    walk = Walk(WORLD, DUSK, along_m=np.arange(0, 9, 0.24))
+    with RouteWriter(path) as writer:
+        dusk = writer.add_appearance("dusk", searched=True)
+        for frame in list(walk)[::2]:
+            add_view(writer, models, dusk, frame.index, frame.time_s, frame.view)
+    with Atlas.open([path], models) as both:
+        position = track(both, walk)[-1]
+        assert both.appearance[position.support[0].entry] == dusk
+    assert position.metric.uncertainty_m < 0.12
 
 
 def test_a_camera_of_unknown_lens_gets_no_metres(atlas):
