@@ -1,5 +1,6 @@
 """Placing keyframes: from odometry's poses to a level path with distances, kept in the route."""
 
+import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ from intoer_nav.vision.ground import down_in
 from intoer_nav.vision.odometry import Pose
 from intoer_nav.vision.pose import difference
 from intoer_nav.vision.pose_chain import PoseChain
+
+log = logging.getLogger(__name__)
 
 SAME_VIEW_M, SAME_VIEW_DEG = 0.6, 25.0
 LARGEST_DRIFT_M = 0.6
@@ -46,6 +49,12 @@ class Survey:
         unbroken = newest > 0 and self.stations[-1].segment == pose.segment
         self._chain.extend(step, measured=unbroken)
         self.stations.append(Station(keyframe, frame, pose.segment, self._vertical.world_t_origin))
+        if not unbroken and self._joined(newest - 1):
+            log.warning(
+                "Frames %d to %d could not be measured. If the route turns there, mark the turn.",
+                self.stations[-2].frame,
+                frame,
+            )
         if not unbroken:
             self._segment_start = newest
             self._vertical.restart(self._chain.poses[newest])

@@ -47,7 +47,7 @@ def test_a_route_is_level_and_measured_and_a_glance_is_no_turn(path, models):
     assert end[2, 3] == pytest.approx(0.7, abs=0.15)
 
 
-def test_a_blank_stretch_is_a_break_with_no_distance_across_it(path, models):
+def test_a_blank_stretch_is_a_break_with_no_distance_across_it(path, models, caplog):
     walk = Walk(World(Course([12]), seed=1))
 
     def fogged(frame):
@@ -62,6 +62,7 @@ def test_a_blank_stretch_is_a_break_with_no_distance_across_it(path, models):
         route = recorder.finish()
     assert route.metres_between(0, 14) == pytest.approx(14 * 0.24, abs=0.1)
     assert route.metres_between(14, 30) is None
+    assert "Frames 14 to 30 could not be measured" in caplog.text
     assert route.metres_between(30, 50) == pytest.approx(20 * 0.24, abs=0.1)
 
 
