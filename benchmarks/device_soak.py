@@ -1,7 +1,7 @@
 """Memory over 100,000 camera frames with faults: python -m benchmarks.device_soak [--speed N]
 
-At speed 1 that is 56 minutes at 30 frames a second. A higher speed runs the camera and its clock
-that much faster. The localiser is killed only during the warm-up, as a restart would hide a leak.
+At speed 1 that is 56 minutes at 30 frames a second. A higher speed lets the same frames come up to
+that much sooner. The localiser is killed only during the warm-up, as a restart would hide a leak.
 """
 
 import argparse
@@ -13,16 +13,21 @@ from collections import Counter
 
 from benchmarks.device_bench import bench, cpu_s, resident_mb
 from intoer_nav.guidance.catalogue import load_catalogue
-from tests.support.wearable import NEXT, PREVIOUS, SELECT, descendants
+from tests.support.wearable import NEXT, PREVIOUS, SELECT, BenchCamera, descendants
 
 WARM_UP = 0.2
-FRAMES_A_KEY = 600
-FAULT_S = 8  # on the camera's clock
+FRAMES_A_KEY, FRAMES_A_FAULT = 600, 240
 FAULTS = ("covered", "unplugged", "dark", "headset", "frozen", "hung", "standing")
 
 
 def processes() -> dict[str, int]:
     return {"service": os.getpid()} | descendants(os.getpid())
+
+
+def let_pass(camera: BenchCamera, frames: int) -> None:
+    due = camera.count("frames") + frames
+    while camera.count("frames") < due:
+        time.sleep(0.1)
 
 
 def main() -> None:
@@ -39,9 +44,7 @@ def main() -> None:
             for fault in itertools.cycle(FAULTS):
                 camera.set("on laps")
                 for code in (SELECT, PREVIOUS, NEXT, PREVIOUS, SELECT):
-                    due = camera.count("frames") + FRAMES_A_KEY
-                    while camera.count("frames") < due:
-                        time.sleep(0.2)
+                    let_pass(camera, FRAMES_A_KEY)
                     wearable.press(code)
                 frames = camera.count("frames")
                 if frames >= WARM_UP * options.frames and len(running := processes()) == 3:
@@ -55,7 +58,8 @@ def main() -> None:
                     sink = pulse.plug_in("headset")
                 else:
                     camera.set(fault)
-                    time.sleep(FAULT_S / options.speed)
+                    time.sleep(0.3)
+                    let_pass(camera, 0 if fault in ("unplugged", "hung") else FRAMES_A_FAULT)
             pictures = camera.count("pictures")
             restarted, used_s = running["localiser"] != localiser, cpu_s(running["localiser"])
     print(f"{frames} frames, of which {pictures} were looked at.")

@@ -77,7 +77,7 @@ class BenchCamera:
 
     state_file: Path
     fps: float = 15
-    speed: float = 1  # its clock runs this many times faster than the real one
+    speed: float = 1  # above 1, frames come sooner, and its clock runs ahead to keep their rate
     since_s: float = 0
     live = True
 
@@ -119,8 +119,8 @@ class _BenchSource(Source):
                 time.sleep(3600)
             step += state in ("walking", "on laps")
             step = step % len(self._walk) if state == "on laps" else min(step, len(self._walk) - 1)
-            time_s = camera.since_s + camera.speed * (time.monotonic() - camera.since_s)
-            camera.count("frames", 1)
+            ahead_s = camera.since_s + camera.count("frames", 1) / camera.fps
+            time_s = max(time.monotonic(), ahead_s)
             yield Frame(index, time_s, partial(self._view, state, step))
 
     def _view(self, state: str, step: int) -> View:
