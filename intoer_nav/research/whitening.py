@@ -6,21 +6,15 @@ from intoer_nav.research.pairs import Pairs
 from intoer_nav.vision.descriptor import COLUMNS, ROWS
 
 # How much of the identity is mixed into each covariance, as a multiple of its mean variance.
-CHANNEL_SHRINKAGE = 0.3
-REGION_SHRINKAGE = 1.0
-PAIR_SHRINKAGE = 20.0
+CHANNEL_SHRINKAGE = 0.1
 ROUTE_SHRINKAGE = 20.0
 
 
 def learn_whitening(pairs: Pairs) -> np.ndarray:
-    differences = pairs.queries - pairs.positives
-    regions = (differences - differences.mean(axis=0)).reshape(len(pairs), ROWS * COLUMNS, -1)
-    # One matrix for all regions and one for all channels have few unknowns, so they carry over
-    # to places that the walk did not pass.
-    channels = whitener(np.vstack(regions), CHANNEL_SHRINKAGE)
-    across = np.vstack((regions @ channels).transpose(0, 2, 1))
-    matrix = np.kron(whitener(across, REGION_SHRINKAGE), channels)
-    matrix = whitener(differences @ matrix.T, PAIR_SHRINKAGE) @ matrix
+    differences, regions = pairs.queries - pairs.positives, ROWS * COLUMNS
+    cells = (differences - differences.mean(axis=0)).reshape(len(pairs) * regions, -1)
+    # One matrix for all regions has few unknowns, so it carries over to places not yet passed.
+    matrix = np.kron(np.eye(regions, dtype=np.float32), whitener(cells, CHANNEL_SHRINKAGE))
     # What all the route's keyframes have in common says nothing about which one is in view.
     return whitener(pairs.references @ matrix.T, ROUTE_SHRINKAGE) @ matrix
 

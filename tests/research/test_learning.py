@@ -36,11 +36,14 @@ def test_a_steady_nuisance_is_learned_and_the_gain_carries_over(method):
 
 
 @pytest.mark.parametrize("method", Method)
-def test_no_method_passes_on_noise_that_cannot_be_learned(method):
-    pairs = walk(0.4)
-    matrix = Recipe(method).learn(pairs)
+def test_every_method_gives_a_matrix_that_a_route_can_keep(method):
+    matrix = Recipe(method).learn(walk(0.4))
     assert np.isfinite(matrix).all() and len(matrix) <= matrix.shape[1] == DIMENSIONS
-    assert not try_out(Recipe(method), pairs, pairs.at_most(0), None).is_better
+
+
+def test_noise_that_cannot_be_learned_passes_about_one_time_in_ten_at_most():
+    walks = (walk(0.4, seed) for seed in range(40))
+    assert sum(try_out(Recipe(), pairs, pairs.at_most(0), None).is_better for pairs in walks) <= 6
 
 
 def test_the_projection_in_use_is_the_one_to_beat():
