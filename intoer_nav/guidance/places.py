@@ -15,7 +15,7 @@ JUST_PASSED = Reach(1.5, 1.5)
 LATEST = Reach(3, 2.5)
 AT_END = Reach(1, 2)  # an estimate seldom quite reaches the last keyframe
 APPROACH = Reach(2, 3)
-REARM = Reach(8, 10)
+REARM = Reach(5, 4)
 REST_S = 20.0
 
 

@@ -26,6 +26,7 @@ GAP_BETWEEN_ROUTES_S = 1e4
 END_MARGIN_S = 1.0
 LEAST_STEP_S = 0.25
 SAMPLED_ENTRIES = 48
+TWINS_APART_S = 12.0
 
 
 class OpenRoute:
@@ -163,6 +164,11 @@ class Atlas:
             return self.index.nearest(queries, count, span)
         nearest = self.index.nearest(queries, 5 * count, span)
         return nearest[np.argsort(-self.similarity(queries, nearest))[:count]]
+
+    def twins(self, number: int) -> list[int]:
+        """The entries most like this one that lie well away from it, the most alike first."""
+        alike = self.index.nearest(self.index.vectors(np.array([number]))[0], 30)
+        return alike[np.abs(self.axis_s[alike] - self.axis_s[number]) > TWINS_APART_S].tolist()
 
     def standard_scores(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Similarity in standard deviations above a typical entry's, whatever the models' scale."""

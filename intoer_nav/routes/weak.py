@@ -15,7 +15,6 @@ from intoer_nav.vision.picture import Picture
 DARK_BELOW = 45  # grey level of the brightest tenth of the picture
 CLEAR_CORNER, FEWEST_CLEAR_CORNERS = 1e-4, 20
 TWIN_PAIRS, TWIN_SHARE = 45, 0.6  # the share is of the pairs with the keyframe's own neighbours
-ELSEWHERE_S = 12.0
 SHORTEST_S = 1.9  # the tracker coasts through anything shorter
 
 Flaw = tuple[str, str | None]
@@ -65,9 +64,9 @@ def _twin(atlas: Atlas, entry: int) -> Flaw | None:
     def pairs_with(other: int) -> int:
         return candidate_pairs(atlas.points(entry), atlas.points(other)).inliers
 
-    alike = atlas.index.nearest(atlas.index.vectors(np.array([entry]))[0], 20)
-    elsewhere = alike[np.abs(atlas.axis_s[alike] - atlas.axis_s[entry]) > ELSEWHERE_S][:2]
-    pairs, twin = max(((pairs_with(other), other) for other in elsewhere.tolist()), default=(0, 0))
+    pairs, twin = max(
+        ((pairs_with(other), other) for other in atlas.twins(entry)[:2]), default=(0, 0)
+    )
     if pairs < TWIN_PAIRS or pairs < TWIN_SHARE * min(
         map(pairs_with, atlas.beside(entry)), default=0
     ):

@@ -54,6 +54,11 @@ class Belief:
         near = self.weights * (np.abs(axis_s - axis_s[self.weights.argmax()]) <= 1.5)
         return float(near @ axis_s / near.sum())
 
+    def second_peak_s(self, apart_s: float) -> list[float]:
+        """The likeliest place away from the peak, if any is still in the running."""
+        others = self.weights * (np.abs(self.axis_s - self.peak_s()) > 2 * apart_s)
+        return [float(self.axis_s[others.argmax()])] if others.max() > 0.002 else []
+
     def share_within(self, centre_s: float, reach_s: float) -> float:
         return float(self.weights[np.abs(self.axis_s - centre_s) <= reach_s].sum())
 

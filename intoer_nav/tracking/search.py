@@ -1,10 +1,11 @@
 """One frame's search: retrieve, verify the keyframes worth verifying, and update the belief."""
 
+import statistics
 from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.routes.atlas import TWINS_APART_S, Atlas
 from intoer_nav.tracking.belief import Belief, bell
 from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier
 from intoer_nav.tracking.motion import Motion
@@ -16,8 +17,10 @@ from intoer_nav.vision.geometry import Geometry
 SHORTLIST = 10
 JUMP_CHANCE_PER_S = 2e-3
 APPEARANCE_WEIGHT = 1.2  # log odds for each standard deviation of similarity, each second
-CLEAR_INLIERS = 25
+CLEAR_INLIERS = 35
 MOST_RIVALS = 3
+ABOVE_CHANCE, NEVER_CHANCE_INLIERS = 1.6, 35
+CHANCE_LEARNING_RATE = 0.5
 APART_S, SAME_PLACE_S = 3.0, 4.5
 
 
@@ -38,6 +41,7 @@ class Search:
     def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
         self._atlas, self._geometry = atlas, geometry
         self._belief = Belief()
+        self._chance_inliers = 0.0  # what unrelated keyframes have lately earned
         self._only_route: int | None = None
         self.hint_s: float | None = None  # where odometry expects the next frame
 
@@ -68,7 +72,7 @@ class Search:
 
         verifier = Verifier(atlas, self._geometry, points)
         fixes = self._verify(verifier, shortlist, dict(zip(entries.tolist(), standing_out)), sure)
-        verified = [fix for fix in fixes if fix.is_verified]
+        verified = self._above_chance(fixes, elapsed_s)
         belief.admit(np.array([fix.axis_s for fix in verified]), JUMP_CHANCE_PER_S * weight_s)
         belief.observe(self._geometric_likelihood(verified) ** min(max(elapsed_s, 0.5), 1))
         belief.prune()
@@ -79,7 +83,7 @@ class Search:
             axis_s,
             belief.share_within(axis_s, APART_S),
             next((fix for fix in verified if abs(fix.axis_s - axis_s) <= 1 + fix.spread_s), None),
-            tuple(fix for fix in verified if abs(fix.axis_s - axis_s) > SAME_PLACE_S),
+            tuple(f for f in fixes if f.is_verified and abs(f.axis_s - axis_s) > SAME_PLACE_S),
         )
 
     def _verify(
@@ -92,15 +96,41 @@ class Search:
         start = min(local, key=lambda entry: abs(axis_s[entry] - expected_s) - 2 * scores[entry])
         fixes = [verifier.fix(verifier.climb(start))]
 
-        holding = sure and fixes[0].inliers >= CLEAR_INLIERS
-        for entry in shortlist.tolist():
-            if len(fixes) > MOST_RIVALS or (holding and scores[entry] < scores[start] - 0.1):
-                break
-            if all(abs(axis_s[entry] - fix.axis_s) > APART_S for fix in fixes):
-                promising = verifier.fit(entry) > 0.8 * verifier.fit(fixes[0].match.entry)
-                worth_climbing = promising and verifier.fit(entry) >= VERIFIED_INLIERS
-                fixes.append(verifier.fix(verifier.climb(entry) if worth_climbing else entry))
+        holding = sure and fixes[0].strength >= max(CLEAR_INLIERS, 2.5 * self._chance_inliers)
+        least_score = scores[start] - 0.1 if holding else -np.inf
+        others = [entry for entry in shortlist.tolist() if scores[entry] >= least_score]
+        if not holding:  # a rival must not win or lose by dropping off the shortlist
+            others = [
+                self._atlas.nearest_entry(s) for s in self._belief.second_peak_s(APART_S)
+            ] + others
+        for entry in others:
+            if len(fixes) <= MOST_RIVALS:
+                self._try_rival(verifier, entry, fixes)
+        best = max(fixes, key=lambda fix: fix.inliers)
+        if not sure and best.is_verified:
+            twins = self._atlas.twins(best.match.entry)
+            allowed = [e for e in twins if self._only_route in (None, self._atlas.route_number[e])]
+            for entry in allowed[:1]:
+                self._try_rival(verifier, entry, fixes)
         return sorted({fix.match.entry: fix for fix in fixes}.values(), key=lambda f: -f.inliers)
+
+    def _try_rival(self, verifier: Verifier, entry: int, fixes: list[Fix]) -> None:
+        if all(abs(self._atlas.axis_s[entry] - fix.axis_s) > APART_S for fix in fixes):
+            bar = max(VERIFIED_INLIERS, 0.6 * max(verifier.fit(fix.match.entry) for fix in fixes))
+            fixes.append(
+                verifier.fix(verifier.climb(entry) if verifier.fit(entry) > bar else entry)
+            )
+
+    def _above_chance(self, fixes: list[Fix], elapsed_s: float) -> list[Fix]:
+        """In a plain corridor every keyframe fits a little, and fitting a little proves nothing."""
+        far = [fix.strength for fix in fixes if abs(fix.axis_s - fixes[0].axis_s) > TWINS_APART_S]
+        if len(far) >= 2:
+            error = statistics.median_low(far) - self._chance_inliers
+            self._chance_inliers += (
+                CHANCE_LEARNING_RATE * error * (1 if error > 0 else min(elapsed_s, 1))
+            )
+        least = min(ABOVE_CHANCE * self._chance_inliers, NEVER_CHANCE_INLIERS)
+        return [fix for fix in fixes if fix.is_verified and fix.strength >= least]
 
     def _geometric_likelihood(self, verified: list[Fix]) -> np.ndarray:
         axis_s = self._belief.axis_s

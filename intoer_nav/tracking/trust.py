@@ -17,7 +17,9 @@ PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
 GREATEST_GAIN, GREATEST_LOSS = 3.5, 3.0  # in one stride
 UNSEEN_LOSS_PER_S = 0.35
 STRIDE_S = 0.95
-UNSTEADY_LOSS = 1.8
+LEAST_WALK_S = 1.2
+LONGEST_GAP_S = 8.0
+UNSTEADY_LOSS = 2.5
 EQUAL_AT = 0.8  # a rival's inliers as a share of this place's
 ROUTINE_SLIP_S = 2.0
 FASTEST_PACE = 2.5
@@ -34,7 +36,7 @@ def weight_of(fix: Fix, echo: float) -> float:
     overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX)
     overlap *= math.exp(-abs(pairs.unexpected_log_zoom))
     expected = 37 * math.exp(3.7 * (pairs.likeness - 0.7)) * overlap**0.6
-    return 2.6 * math.log(fix.strength / expected) + 3.3 * (0.25 - echo)
+    return 2.6 * math.log(fix.strength / expected) + 0.6 - 1.6 * echo
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ class Trail:
     _stride: list[Clue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._stride_start, self._furthest_s = self.last, self.last.axis_s
+        self._stride_start, self._first_s = self.last, self.last.axis_s
+        self._furthest_s = self._first_s
         self.rivalry = self.last.rivalry  # over the last few strides
         self._add(0.75 * min(self.last.weight, GREATEST_GAIN))
 
@@ -67,6 +70,8 @@ class Trail:
         return -ROUTINE_SLIP_S <= axis_s - self.last.axis_s <= ROUTINE_SLIP_S + reach_s
 
     def extend(self, clue: Clue) -> None:
+        if clue.time_s - self.last.time_s > LONGEST_GAP_S:  # time enough to change floors
+            self.evidence, self.proven = min(self.evidence, PROVEN_AT / 2), False
         self.last = clue
         self._stride.append(clue)
         if clue.time_s - self._stride_start.time_s >= STRIDE_S:
@@ -86,7 +91,7 @@ class Trail:
         new_ground_s = min(max(0.0, end.axis_s - self._furthest_s), 1.25)
         self._furthest_s = max(self._furthest_s, end.axis_s)
         if weight > 0:
-            self._add(min(weight, GREATEST_GAIN) * new_ground_s)
+            self._add(min(weight, GREATEST_GAIN) * new_ground_s * min(1, 3 * novelty))
         else:
             self._add(max(weight, -GREATEST_LOSS) * novelty * (0.5 if self.proven else 1))
 
@@ -95,7 +100,12 @@ class Trail:
         if self.proven:  # it may now share a stretch with another route
             self.proven = self.evidence >= DOUBTED_AT
         else:
-            self.proven = self.evidence >= PROVEN_AT and self.rivalry < EQUAL_AT
+            walked = self._furthest_s - self._first_s >= LEAST_WALK_S
+            self.proven = (
+                walked
+                and self.evidence >= PROVEN_AT
+                and max(self.rivalry, self.last.rivalry) < EQUAL_AT
+            )
 
 
 class Trust:

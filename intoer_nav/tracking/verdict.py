@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.routes.atlas import TWINS_APART_S, Atlas
 from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Doubt, Position, State
@@ -57,13 +57,14 @@ class Verdict:
         return self._timed_out(position)
 
     def _clue(self, finding: Finding, here: Fix, time_s: float) -> Clue:
-        route_of = self._atlas.route_number
-        echoes = [
-            f for f in finding.rivals if route_of[f.match.entry] == route_of[here.match.entry]
-        ]
-        echo, rivalry = (
-            fixes[0].inliers / here.inliers if fixes else 0.0 for fixes in (echoes, finding.rivals)
-        )
+        route_of, echo, rivalry = self._atlas.route_number, 0.0, 0.0
+        for rival in finding.rivals:
+            # A few metres on, the same scenery is in view, and a fair match is only natural.
+            nearby = abs(rival.axis_s - here.axis_s) <= TWINS_APART_S
+            share = rival.inliers / here.inliers * (0.5 if nearby else 1)
+            rivalry = max(rivalry, share)
+            if route_of[rival.match.entry] == route_of[here.match.entry]:
+                echo = max(echo, share)
         return Clue(time_s, finding.axis_s, weight_of(here, echo), rivalry, self._motion.novelty)
 
     def _confirms(self, finding: Finding, here: Fix, trail: Trail) -> bool:
@@ -72,7 +73,8 @@ class Verdict:
         interrupted = trail.last.time_s - self._fitted_s > FAINT_AFTER_GAP_S
         if here.inliers < FAINT_INLIERS and (stuck or interrupted):
             return False
-        return trail.proven and finding.belief >= LEAST_BELIEF and trail.last.rivalry < OUTDONE_AT
+        outdone = finding.rival is not None and finding.rival.inliers >= OUTDONE_AT * here.inliers
+        return trail.proven and finding.belief >= LEAST_BELIEF and not outdone
 
     def _doubted(self, position: Position, finding: Finding, trail: Trail | None) -> Position:
         time_s, last = position.time_s, self._confirmed

@@ -1,0 +1,62 @@
+"""Routes that share a stretch, loop, or pass one spot twice."""
+
+import pytest
+
+from intoer_nav.guidance.events import Command, Request
+from intoer_nav.routes.reader import read_route
+from intoer_nav.sources.simulated import Course, World
+from intoer_nav.tracking.position import Doubt
+from tests.support.journeys import later_walk, record, strolling, travel
+
+LEFT, RIGHT = Course([24, 24], [-90]), Course([24, 24], [90])
+
+
+@pytest.fixture(scope="module")
+def fork(models, tmp_path_factory):
+    world, folder = World(LEFT, seed=21, others=[RIGHT]), tmp_path_factory.mktemp("fork")
+    ways = {"left": LEFT, "right": RIGHT}
+    return world, [
+        record(folder / f"{n}.route", models, world, c, (12, 40)) for n, c in ways.items()
+    ]
+
+
+def test_where_two_routes_fit_it_confirms_neither_until_they_part(fork, models):
+    world, routes = fork
+    journey = travel(routes, models, later_walk(world, strolling(0, 48, 2), 2, course=RIGHT))
+    assert not journey.confirmed[journey.truth_m < 21].any()
+    assert journey.steps[10].position.doubt is Doubt.AMBIGUOUS
+    assert journey.routes_confirmed() == {"right"}
+    assert journey.places == ["door 40"]
+
+
+def test_the_wearer_settles_it_by_choosing(fork, models):
+    world, routes = fork
+    choice = Command(0, Request.CHOOSE_ROUTE, read_route(routes[1]).id)
+    walk = later_walk(world, strolling(0, 48, 2), 2, course=RIGHT)
+    journey = travel(routes, models, walk, first=[choice])
+    assert journey.routes_confirmed() == {"right"}
+    assert journey.places == ["door 12", "door 40"]
+
+
+def test_taking_the_other_branch_is_not_followed(fork, models):
+    world, routes = fork
+    journey = travel(routes[:1], models, later_walk(world, strolling(0, 48, 2), 2, course=RIGHT))
+    assert not journey.confirmed[journey.truth_m > 27].any()
+    assert journey.places == ["door 12"]
+
+
+def test_each_lap_of_a_loop_announces_its_places(models, tmp_path):
+    world = World(Course([14] * 4, [90] * 3), seed=22)
+    route = record(tmp_path / "loop.route", models, world, None, (20, 48))
+    journey = travel([route], models, later_walk(world, strolling(0, 56, 2) * 2, 2))
+    assert journey.places == ["door 20", "door 48"] * 2
+
+
+def test_a_stretch_passed_twice_is_told_apart_by_the_way_there(models, tmp_path):
+    # The last leg runs along the second again.
+    course = Course([14, 16, 12, 16, 12, 16], [90, -90, -90, -90, -90])
+    world = World(course, seed=23)
+    route = record(tmp_path / "twice.route", models, world, None, (22, 50, 78))
+    journey = travel([route], models, later_walk(world, strolling(0, 86, 2), 2))
+    assert journey.places == ["door 22", "door 50", "door 78"]
+    assert journey.worst_error_m < 4
