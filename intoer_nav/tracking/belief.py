@@ -24,7 +24,9 @@ class Belief:
     def walk(self, elapsed_s: float, pace: float) -> None:
         """`pace` is the walker's speed as a multiple of the route's."""
         elapsed_s = min(elapsed_s, LONGEST_STEP_S)
-        spread_s = USUAL_SPREAD_S * max(elapsed_s**0.5, elapsed_s, 0.4)
+        spread_s = USUAL_SPREAD_S * max(
+            elapsed_s**0.5, pace * elapsed_s if elapsed_s > 1 else 0, 0.4
+        )
         reach = round(5 * spread_s / CELL_S)
         steps = np.arange(-reach, reach + 1) + round(pace * elapsed_s / CELL_S)
         error = (steps * CELL_S - pace * elapsed_s) / spread_s

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from dataclasses import replace
 
 from intoer_nav.frame import Frame
 from intoer_nav.routes.atlas import Atlas
@@ -17,7 +16,7 @@ from intoer_nav.vision.geometry import Geometry
 from intoer_nav.vision.picture import Picture
 
 LOOK_EVERY_S = 0.19
-STANDING_LOOK_EVERY_S = 0.79
+STANDING_LOOK_EVERY_S, STANDING_SEARCH_EVERY_S = 0.99, 2.9
 EASY_INLIERS, EASY_EFFORT = 55, 0.6
 HARD_INLIERS, HARD_EFFORT = 25, 1.6
 
@@ -27,17 +26,21 @@ class Localiser:
         self._atlas, self._search = atlas, Search(atlas, geometry)
         self._leveller, self._motion = Leveller(atlas), Motion()
         self._verdict = Verdict(atlas, self._motion)
-        self._looked_s = -math.inf
+        self._looked_s = self._searched_s = -math.inf
         self._effort = 1.0
 
     def update(self, frame: Frame) -> Position:
         time_s, motion = frame.time_s, self._motion
-        elapsed_s = time_s - self._looked_s
-        if elapsed_s < (STANDING_LOOK_EVERY_S if motion.is_standing else LOOK_EVERY_S):
+        if time_s - self._looked_s < (
+            STANDING_LOOK_EVERY_S if motion.is_standing else LOOK_EVERY_S
+        ):
             return self.tick(time_s)
         picture, descriptor = self._leveller.level(Picture.of(frame.view.image))
-        self._looked_s, elapsed_s = time_s, min(elapsed_s, 3600.0)
+        self._looked_s, elapsed_s = time_s, min(time_s - self._searched_s, 3600.0)
         motion.see(time_s, descriptor)
+        if elapsed_s < STANDING_SEARCH_EVERY_S and motion.is_as_placed(descriptor):
+            return self._verdict.renew(time_s)
+        self._searched_s = time_s
         finding = self._search.run(
             descriptor,
             self._atlas.models.find_points(replace(picture, effort=self._effort)),

@@ -17,6 +17,7 @@ class Motion:
     def __init__(self) -> None:
         self._seen: deque[tuple[float, np.ndarray]] = deque()
         self._placed: tuple[float, float] | None = None
+        self._searched = np.empty(0)
         self.novelty = 1.0  # 0 while the view stays the same, 1 while it changes as on a walk
         self.pace = 1.0  # as a multiple of the route's
 
@@ -30,17 +31,21 @@ class Motion:
         walking = 1 + OWN_PACE_SHARE * (self.pace - 1)
         return self.novelty * walking + (1 - self.novelty) * min(self.pace, 1) * SLOW_SHARE
 
+    def is_as_placed(self, descriptor: np.ndarray) -> bool:
+        """Whether the walker still stands before the view that was last searched for."""
+        return self.is_standing and unit_length(descriptor) @ self._searched >= SAME_VIEW
+
     def see(self, time_s: float, descriptor: np.ndarray) -> None:
         seen, now = self._seen, unit_length(descriptor)
         while len(seen) > 1 and time_s - seen[1][0] >= COMPARE_OVER_S:
             seen.popleft()
-        if seen and time_s - seen[0][0] >= COMPARE_OVER_S:
+        if seen:
             self.novelty = float(np.interp(now @ seen[0][1], (NEW_VIEW, SAME_VIEW), (1, 0)))
         seen.append((time_s, now))
 
     def advance(self, time_s: float, elapsed_s: float, axis_s: float | None) -> None:
         """`axis_s` is None where this frame gave no fix."""
-        pace = self.novelty
+        self._searched, pace = self._seen[-1][1], self.novelty
         if (
             axis_s is not None
             and self._placed

@@ -1,12 +1,12 @@
 """One frame's search: retrieve, verify the keyframes worth verifying, and update the belief."""
 
-import statistics
 from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.routes.atlas import TWINS_APART_S, Atlas
+from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.belief import Belief, bell
+from intoer_nav.tracking.chance import Chance
 from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Sighting
@@ -19,8 +19,6 @@ JUMP_CHANCE_PER_S = 2e-3
 APPEARANCE_WEIGHT = 1.2  # log odds for each standard deviation of similarity, each second
 CLEAR_INLIERS = 35
 MOST_RIVALS = 3
-ABOVE_CHANCE, NEVER_CHANCE_INLIERS = 1.6, 35
-CHANCE_LEARNING_RATE = 0.5
 APART_S, SAME_PLACE_S = 3.0, 4.5
 
 
@@ -41,7 +39,7 @@ class Search:
     def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
         self._atlas, self._geometry = atlas, geometry
         self._belief = Belief()
-        self._chance_inliers = 0.0  # what unrelated keyframes have lately earned
+        self._chance = Chance()
         self._only_route: int | None = None
         self.hint_s: float | None = None  # where odometry expects the next frame
 
@@ -72,7 +70,7 @@ class Search:
 
         verifier = Verifier(atlas, self._geometry, points)
         fixes = self._verify(verifier, shortlist, dict(zip(entries.tolist(), standing_out)), sure)
-        verified = self._above_chance(fixes, elapsed_s)
+        verified = self._chance.beaten_by(fixes, elapsed_s, sure)
         belief.admit(np.array([fix.axis_s for fix in verified]), JUMP_CHANCE_PER_S * weight_s)
         belief.observe(self._geometric_likelihood(verified) ** min(max(elapsed_s, 0.5), 1))
         belief.prune()
@@ -96,7 +94,7 @@ class Search:
         start = min(local, key=lambda entry: abs(axis_s[entry] - expected_s) - 2 * scores[entry])
         fixes = [verifier.fix(verifier.climb(start))]
 
-        holding = sure and fixes[0].strength >= max(CLEAR_INLIERS, 2.5 * self._chance_inliers)
+        holding = sure and fixes[0].strength >= max(CLEAR_INLIERS, 2.5 * self._chance.inliers)
         least_score = scores[start] - 0.1 if holding else -np.inf
         others = [entry for entry in shortlist.tolist() if scores[entry] >= least_score]
         if not holding:  # a rival must not win or lose by dropping off the shortlist
@@ -120,17 +118,6 @@ class Search:
             fixes.append(
                 verifier.fix(verifier.climb(entry) if verifier.fit(entry) > bar else entry)
             )
-
-    def _above_chance(self, fixes: list[Fix], elapsed_s: float) -> list[Fix]:
-        """In a plain corridor every keyframe fits a little, and fitting a little proves nothing."""
-        far = [fix.strength for fix in fixes if abs(fix.axis_s - fixes[0].axis_s) > TWINS_APART_S]
-        if len(far) >= 2:
-            error = statistics.median_low(far) - self._chance_inliers
-            self._chance_inliers += (
-                CHANCE_LEARNING_RATE * error * (1 if error > 0 else min(elapsed_s, 1))
-            )
-        least = min(ABOVE_CHANCE * self._chance_inliers, NEVER_CHANCE_INLIERS)
-        return [fix for fix in fixes if fix.is_verified and fix.strength >= least]
 
     def _geometric_likelihood(self, verified: list[Fix]) -> np.ndarray:
         axis_s = self._belief.axis_s

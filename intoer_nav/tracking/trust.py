@@ -17,7 +17,7 @@ PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
 GREATEST_GAIN, GREATEST_LOSS = 3.5, 3.0  # in one stride
 UNSEEN_LOSS_PER_S = 0.35
 STRIDE_S = 0.95
-LEAST_WALK_S = 1.2
+LEAST_WALK_S = 1.3
 LONGEST_GAP_S = 8.0
 UNSTEADY_LOSS = 2.5
 EQUAL_AT = 0.8  # a rival's inliers as a share of this place's
@@ -60,8 +60,8 @@ class Trail:
     _stride: list[Clue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._stride_start, self._first_s = self.last, self.last.axis_s
-        self._furthest_s = self._first_s
+        self._stride_start, self._furthest_s = self.last, self.last.axis_s
+        self._walked_s = 0.0
         self.rivalry = self.last.rivalry  # over the last few strides
         self._add(0.75 * min(self.last.weight, GREATEST_GAIN))
 
@@ -89,9 +89,11 @@ class Trail:
             pace = (end.axis_s - start.axis_s) / (end.time_s - start.time_s)
             weight -= UNSTEADY_LOSS * max(0.0, 0.5 - pace, pace - 1.7)
         new_ground_s = min(max(0.0, end.axis_s - self._furthest_s), 1.25)
+        new_ground_s *= min(1, 3 * novelty)  # an estimate can creep while the view stays the same
+        self._walked_s += new_ground_s
         self._furthest_s = max(self._furthest_s, end.axis_s)
         if weight > 0:
-            self._add(min(weight, GREATEST_GAIN) * new_ground_s * min(1, 3 * novelty))
+            self._add(min(weight, GREATEST_GAIN) * new_ground_s)
         else:
             self._add(max(weight, -GREATEST_LOSS) * novelty * (0.5 if self.proven else 1))
 
@@ -100,7 +102,7 @@ class Trail:
         if self.proven:  # it may now share a stretch with another route
             self.proven = self.evidence >= DOUBTED_AT
         else:
-            walked = self._furthest_s - self._first_s >= LEAST_WALK_S
+            walked = self._walked_s >= LEAST_WALK_S
             self.proven = (
                 walked
                 and self.evidence >= PROVEN_AT
@@ -120,7 +122,7 @@ class Trust:
             seen = max(leading, key=lambda trail: (trail.proven, trail.evidence), default=None)
         for trail in self._trails:
             # Time that passed with no frame at all counts against even the trail that goes on.
-            trail.go_unseen(max(0.0, elapsed_s - 3.0) if trail is seen else elapsed_s)
+            trail.go_unseen(max(0.0, elapsed_s - 3.5) if trail is seen else elapsed_s)
         self._trails = [trail for trail in self._trails if trail is seen or trail.evidence > 0]
         if clue and seen:
             seen.extend(clue)

@@ -44,6 +44,14 @@ class Verdict:
         self._axis_s, self.last = finding.axis_s, self._timed_out(position)
         return self.last
 
+    def renew(self, time_s: float) -> Position:
+        """The view is the one last judged, so the verdict on it stands."""
+        if self.last.state is State.CONFIRMED and self._confirmed:
+            self._confirmed = replace(self._confirmed, time_s=time_s)
+            self._hopeful_s = self._fitted_s = time_s
+        self.last = replace(self.last, time_s=time_s, sighting=None, support=())
+        return self._timed_out(self.last)
+
     def carried_to(self, time_s: float) -> Position:
         """The position between the frames that are looked at."""
         position = replace(self.last, time_s=time_s, sighting=None, support=())
