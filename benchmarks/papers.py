@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import papers_adaptation, papers_reproduction, papers_scale
+from benchmarks import papers_adaptation, papers_reproduction
 from benchmarks.papers_bench import Bench
 
 PAGE = Path(__file__).parents[1] / "docs" / "papers.md"
@@ -24,7 +24,6 @@ PARTS = {
     "weights": papers_reproduction.weights,
     "methods": papers_adaptation.methods,
     "adapt": papers_adaptation.default_adapt,
-    "scale": papers_scale.scale,
 }
 
 

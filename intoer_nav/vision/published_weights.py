@@ -12,8 +12,7 @@ from intoer_nav.vision.picture import Picture
 from intoer_nav.vision.published_networks import GoogLeNetLayers, L2Net
 from intoer_nav.vision.regions import Objectness
 
-# [channel, output], learned for ImageNet GoogLeNet by benchmarks/papers_projection.py.
-PROJECTION = Path(__file__).with_name("published_projection.npy")
+PROJECTION = BUNDLED / "published_projection.npy"  # [channel, output], for ImageNet GoogLeNet
 
 
 class PublishedWeights(TrainedModels):
