@@ -5,9 +5,19 @@ import sys
 
 import pytest
 
-CASES = (
-    "day night night-across pavement corridor uneven detour tilted elsewhere floors wrong-floor"
-).split()
+CASES = [
+    "day",
+    "night",
+    "night-across",
+    "pavement",
+    "corridor",
+    "uneven",
+    "detour",
+    "tilted",
+    "elsewhere",
+    "floors",
+    "wrong-floor",
+]
 
 
 @pytest.fixture(scope="module")

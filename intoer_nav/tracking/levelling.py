@@ -9,7 +9,7 @@ from intoer_nav.routes.atlas import Atlas
 from intoer_nav.tracking.position import Match
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.lens import lens_log_zoom
-from intoer_nav.vision.picture import Levelling, Picture
+from intoer_nav.vision.picture import AS_IS, Levelling, Picture
 
 NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.09
 TRIAL_DEG = ((22.0, -22.0), (42.0, -42.0))
@@ -60,7 +60,7 @@ class Leveller:
         if not self._searching:
             return []
         trials = [Levelling(roll_deg, usual.log_zoom) for roll_deg in next(self._trials)]
-        return trials if usual == Levelling() else [Levelling(), trials[usual.roll_deg < 0]]
+        return trials if usual == AS_IS else [AS_IS, trials[usual.roll_deg < 0]]
 
     def _learn_lens(self, match: Match) -> float:
         """Returns how far the measurement was from the estimate."""

@@ -16,7 +16,7 @@ def lens_log_zoom(seen: Correspondence, step: Correspondence) -> float | None:
     moves when the camera does. Only vertical movement counts, as a step sideways causes none.
     """
     _, in_seen, in_step = np.intersect1d(
-        seen.reference_index, step.reference_index, assume_unique=True, return_indices=True
+        seen.reference_index, step.reference_index, return_indices=True
     )
     if len(in_seen) < LEAST_SHARED_POINTS:
         return None

@@ -23,13 +23,16 @@ class Levelling:
         return cmath.exp(complex(self.log_zoom, math.radians(self.roll_deg)))
 
 
+AS_IS = Levelling()
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """Points in a picture are in working pixels from the centre of the unlevelled image."""
 
     image: np.ndarray  # as the camera gave it
     unlevelled: np.ndarray  # grey, working size
-    levelling: Levelling = Levelling()
+    levelling: Levelling = AS_IS
     effort: float = 1.0  # how many points are worth describing, as a multiple of the usual
 
     @staticmethod
@@ -42,7 +45,7 @@ class Picture:
 
     @cached_property
     def grey(self) -> np.ndarray:
-        if self.levelling == Levelling():
+        if self.levelling == AS_IS:
             return self.unlevelled
         size = self.unlevelled.shape[::-1]
         return cv2.warpAffine(self.unlevelled, self._turn, size, borderMode=cv2.BORDER_REFLECT)

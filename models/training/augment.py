@@ -22,7 +22,7 @@ def view_pair(
     photos: Sequence[np.ndarray], side_px: int, span: tuple[float, float], rng: Generator
 ) -> ViewPair:
     """`span` is the range of the share of the photo's short side that a view covers."""
-    photo = photos[rng.integers(len(photos))]
+    photo = photos[int(rng.integers(len(photos)))]
     height, width = photo.shape[:2]
     covered_px = rng.uniform(*span) * min(height, width)
     photo = cv2.resize(
@@ -78,7 +78,7 @@ def _appearance(view: np.ndarray, photos: Sequence[np.ndarray], rng: Generator) 
         if rng.random() < chance:
             grey = effect(grey, rng)
     if rng.random() < 0.3:
-        grey = _occluded(grey, photos[rng.integers(len(photos))], rng)
+        grey = _occluded(grey, photos[int(rng.integers(len(photos)))], rng)
     return _photographed(grey, rng)
 
 

@@ -47,8 +47,9 @@ def report(photos: Sequence[np.ndarray], folder: Path) -> str:
         return len(rightly_matched(pair, first_px, second_px, patch))
 
     guided, plain = (np.mean([right_matches(p, flag) for p in pairs]) for flag in (True, False))
+    places = np.mean([place_top_1(views) for views in rounds])
     return (
-        f"Place: top-1 {np.mean([place_top_1(r) for r in rounds]):.3f} among {len(photos)} photos.\n"
+        f"Place: top-1 {places:.3f} among {len(photos)} photos.\n"
         f"Patches: top-1 {np.nanmean([patch_top_1(p) for p in pairs]):.3f} within one photo.\n"
         f"Right matches a pair: {guided:.1f} with BING regions, {plain:.1f} without."
     )
