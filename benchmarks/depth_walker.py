@@ -1,6 +1,6 @@
 """A drifting walker who acts only on the announcements, on seeded simulated routes.
 
-python -m benchmarks.depth_walker FIRST_SEED COUNT [--no-steering]
+python -m benchmarks.depth_walker FIRST_SEED COUNT [--record-fps N]
 """
 
 import os
@@ -19,7 +19,14 @@ import numpy as np
 from intoer_nav.guidance.kinds import Kind
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.turns import CALL
-from intoer_nav.research.trial import LANE_WIDTH_M, Moment, first_visit, guide_walker, record_walk
+from intoer_nav.research.trial import (
+    FPS,
+    LANE_WIDTH_M,
+    Moment,
+    first_visit,
+    guide_walker,
+    record_walk,
+)
 from intoer_nav.routes.atlas import Atlas
 from intoer_nav.sources.simulated import Course, Walk, World
 from intoer_nav.sources.simulated.course import direction
@@ -41,13 +48,13 @@ class Outcome:
     route_bytes: int
 
 
-def trial(seed: int, models: Models, *, steering: bool = True) -> Outcome:
+def trial(seed: int, models: Models, record_fps: float = FPS) -> Outcome:
     world = World(Course.seeded(seed), seed, width_m=LANE_WIDTH_M)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "trial.route")
-        record_walk(path, Walk(world, first_visit(seed)), models)
+        record_walk(path, Walk(world, first_visit(seed), fps=record_fps), models)
         with Atlas.open([path], models) as atlas:
-            moments = list(guide_walker(world, atlas, Settings(steering=steering), seed))
+            moments = list(guide_walker(world, atlas, Settings(steering=True), seed))
         return scored(world.course, moments, path.stat().st_size)
 
 
@@ -74,10 +81,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Guides a simulated walker along seeded routes.")
     parser.add_argument("first_seed", type=int)
     parser.add_argument("count", type=int)
-    parser.add_argument("--no-steering", action="store_true")
+    parser.add_argument("--record-fps", type=float, default=FPS)
     arguments, models, outcomes = parser.parse_args(), load_models(), []
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.count):
-        outcome = trial(seed, models, steering=not arguments.no_steering)
+        outcome = trial(seed, models, arguments.record_fps)
         outcomes.append(outcome)
         print(
             f"Seed {seed}, {outcome.course.length_m:.0f} m:",
