@@ -16,7 +16,7 @@ from intoer_nav.guidance.straying import Straying
 from intoer_nav.guidance.turns import Turns
 from intoer_nav.guidance.wording import Wording
 from intoer_nav.routes.route import Route
-from intoer_nav.tracking.position import Position
+from intoer_nav.tracking.position import Position, State
 
 
 class Announcer:
@@ -40,7 +40,11 @@ class Announcer:
         if fix and fix.confirmed:
             return self._confirmed(fix)
         last = self.progress.last
-        hedged = self._coasting(fix, last) if fix and last and fix.course is last.course else []
+        hedged = []
+        if fix and last and fix.course is last.course:
+            hedged = self._coasting(fix, last)
+        elif last and position.state is State.UNCERTAIN:
+            hedged = list(self._hazards.unplaced(position.time_s, last))
         return [*hedged, *self.contact.unconfirmed(position, can_see=can_see)]
 
     def _fix(self, position: Position) -> Fix | None:

@@ -5,9 +5,17 @@ from collections.abc import Iterator
 from intoer_nav.guidance.course import HERE, Fix, Gap, Reach, end_of
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.notices import NOTICE, in_distance
-from intoer_nav.guidance.progress import WAVER_S, Latch, Progress, rearm_warnings
+from intoer_nav.guidance.progress import (
+    BROKEN_AFTER_S,
+    FACING_BACK_DEG,
+    WAVER_S,
+    Latch,
+    Progress,
+    rearm_warnings,
+)
 from intoer_nav.guidance.wording import Phrase, Wording
 from intoer_nav.routes.marks import Mark
+from intoer_nav.tracking.position import Position
 
 ACT = Reach(2.0, 2.5)
 WELL_PAST = Reach(1.5, 2.0)
@@ -46,10 +54,12 @@ class Hazards:
     def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
         unseen_s = fix.time_s - last.time_s
         for mark in fix.hazards:
-            if self._warned.is_spent(fix, mark) or self._gap(last, mark).behind_by(HERE):
-                continue
             gap = self._gap(fix, mark)
-            if gap.metres is None:  # the walker may have kept going while the estimate stood
+            if self._has_turned_back_to(fix, gap):
+                gap = gap.reversed()
+            elif self._warned.is_spent(fix, mark) or self._gap(last, mark).behind_by(HERE):
+                continue
+            elif gap.metres is None:  # the walker may have kept going while the estimate stood
                 gap = Gap(None, min(gap.seconds, self._gap(last, mark).seconds - unseen_s))
             if not gap.ahead_by(EARLY_ACT):
                 key, due = "hedged.hazard_near", self._hinted_near.fire(fix, mark)
@@ -60,6 +70,11 @@ class Hazards:
             if due:
                 hedged = self._words.tell(key, hazard=self._words.hazard(mark))
                 yield Message(Kind.MAYBE_HAZARD, hedged, mark.name)
+
+    def unplaced(self, time_s: float, last: Fix) -> Iterator[Message]:
+        """The estimate has leapt to a look-alike, but the walker has likelier gone straight on."""
+        if time_s - last.time_s <= BROKEN_AFTER_S:
+            yield from self.coasting(Fix(last.course, Position(time_s), last.frame), last)
 
     def when_lost(self, last: Fix) -> list[Phrase]:
         """The hazard that the walker was on, and those they were heading for, nearest first."""
@@ -76,6 +91,12 @@ class Hazards:
     def _gap(self, fix: Fix, mark: Mark) -> Gap:
         gap = fix.gap_to_stretch(mark)
         return gap.reversed() if self._progress.backward else gap
+
+    def _has_turned_back_to(self, fix: Fix, gap: Gap) -> bool:
+        """Facing a hazard just passed, which may be reached before the change of way is known."""
+        facing_back = fix.metric is not None and abs(fix.metric.heading_deg) > FACING_BACK_DEG
+        close_behind = gap.behind_by(HERE) and not gap.behind_by(EARLY_ACT)
+        return facing_back and close_behind and not self._progress.backward
 
     def _has_left(self, fix: Fix, mark: Mark, gap: Gap) -> bool:
         """Said late rather than early: too soon, it would be heard in the road."""

@@ -10,7 +10,6 @@ BRISK = 1.5  # times the recorded pace
 BROKEN_AFTER_S = 9.0  # without a confirmed position
 SETTLED_AFTER_S = 1.9
 RESPONSE_S = 2.9  # to hear a direction, act on it, and show the result over a stride
-DROPOUT_S = 1.9
 ASTRAY_M, FACING_BACK_DEG = 3.0, 135
 WAVER_S = 0.9  # a shorter doubt is not worth words
 TURNED_BACK = Reach(3, 6)
@@ -49,9 +48,9 @@ class Progress:
         """A second direction given now would be added to the first, and overshoot."""
         return fix.time_s - self.directed_s < RESPONSE_S
 
-    def is_coarse(self, fix: Fix) -> bool:
+    def is_coarse(self, fix: Fix, wait_s: float) -> bool:
         """Metres have dropped out for a moment, and a better fix is worth waiting for."""
-        return fix.metric is None and fix.time_s - self._measured_s < DROPOUT_S
+        return fix.metric is None and fix.time_s - self._measured_s < wait_s
 
     def just_crossed(self, frame: float) -> bool:
         previous, last = self.previous, self.last

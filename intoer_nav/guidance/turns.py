@@ -1,8 +1,9 @@
 """Calling turns, and saying so when one seems to have been missed."""
 
+import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import Fix, Reach
+from intoer_nav.guidance.course import HERE, Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import FACING_BACK_DEG, WAVER_S, Latch, Progress, rearm_warnings
 from intoer_nav.guidance.steering import Steering, is_steerable
@@ -21,6 +22,7 @@ MISSED_OFFSET_M = 2.0
 MISSED_HEADING_DEG = 30
 MISSED_UNSEEN_S = 4.9
 WATCHED_S = 1.5  # in a longer gap between fixes the walker may have turned
+WAIT_FOR_METRES_S, WAIT_AT_TURN_S = 1.9, 0.7
 REARM = Reach(4, 7)
 
 
@@ -30,12 +32,17 @@ class Turns:
         self._word_call, self._steered = steering.turn if steering else words.turn, bool(steering)
         self._called, self._hinted, self._missed = Latch(REARM), Latch(REARM), Latch(Reach(7, 7))
         self._before: Fix | None = None
+        self._watched_s = -math.inf
         self._last_call: Fix | None = None
 
     def confirmed(self, fix: Fix) -> Iterator[Message]:
-        if self._progress.is_coarse(fix):
-            return
         rearm_warnings(self._progress, fix, self._called, self._hinted, self._missed)
+        if fix.time_s - self._watched_s >= WATCHED_S:
+            self._before = None
+        self._watched_s = fix.time_s
+        at_turn = any(fix.gap(mark.frame).within(LATEST, HERE) for mark in self._turns(fix))
+        if self._progress.is_coarse(fix, WAIT_AT_TURN_S if at_turn else WAIT_FOR_METRES_S):
+            return
         before, self._before = self._before, fix
         for mark in self._turns(fix):
             if _is_due(fix, before, mark) and self._call(fix, mark):
@@ -115,8 +122,7 @@ def _is_due(fix: Fix, before: Fix | None, mark: Mark) -> bool:
     ):
         return False
     gap = fix.gap(mark.frame)
-    watched = before and before.course is fix.course and fix.time_s - before.time_s < WATCHED_S
-    if not (before and watched and before.frame < mark.frame):
+    if not (before and before.course is fix.course and before.frame < mark.frame):
         return gap.within(LATEST_ON_FIRST_SIGHT, CALL)
     # Far inside a corner, one meets the next leg well past its start, and still facing across it.
     facing_across = fix.metric and -fix.metric.heading_deg / turn_deg(mark) > 1 / 3

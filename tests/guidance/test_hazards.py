@@ -72,3 +72,17 @@ def test_being_found_or_lost_in_the_middle_of_a_stretch_says_so():
     assert script.texts("hazard") == ["Caution, crossing."]
     assert "Caution, crossing." in script.ask(Request.WHERE_AM_I).text
     assert "You were at the crossing." in script.lose(3).texts("lost")[0]
+
+
+@pytest.mark.parametrize("doubt", [Doubt.UNPROVEN, Doubt.AMBIGUOUS])
+def test_a_look_alike_elsewhere_does_not_silence_the_hazard_ahead(doubt):
+    script = Script(route(STEPS)).walk(25, 34).coast(34, 36)
+    script.walk(80, 85, state=State.UNCERTAIN, doubt=doubt)
+    assert script.texts(*WARNINGS) == ["Steps may be ahead.", "Caution, steps may be close."]
+
+
+@pytest.mark.parametrize("turned_at", [42, 43, 44, 48])
+def test_turning_back_towards_a_hazard_just_passed_warns_in_time(turned_at):
+    script = Script(route(STEPS, depth=True), fps=5).walk(30, turned_at)
+    script.coast(turned_at, 41, heading_deg=180)
+    assert script.texts("maybe_hazard").count("Caution, steps may be close.") == 1

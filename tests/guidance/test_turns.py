@@ -201,3 +201,10 @@ def test_a_crossing_or_platform_has_no_steering_and_no_chat(hazard, end_frame):
 def test_far_from_the_path_is_said_every_ten_seconds_at_most():
     script = veer(Script(route(depth=True)), [6.5] * 15)
     assert script.texts("off_route") == ["The route seems to be on your left."] * 2
+
+
+@pytest.mark.parametrize("dropped_at", [38.2, 38.6, 39.0, 39.4])
+def test_a_turn_is_called_though_metres_drop_out_just_before_it(dropped_at):
+    script = Script(route(LEFT, depth=True), fps=5).walk(30, dropped_at)
+    (called_at,) = script.walk(dropped_at, 45, metric=False).frames("turn")
+    assert 39 <= called_at <= 40.3
