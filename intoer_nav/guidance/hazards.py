@@ -90,7 +90,10 @@ class Hazards:
 
     def _gap(self, fix: Fix, mark: Mark) -> Gap:
         gap = fix.gap_to_stretch(mark)
-        return gap.reversed() if self._progress.backward else gap
+        if self._progress.backward:
+            return gap.reversed()
+        # Where the recorder walked slowly, their seconds are too short a warning.
+        return Gap(gap.metres, min(gap.seconds, gap.seconds / self._progress.haste))
 
     def _has_turned_back_to(self, fix: Fix, gap: Gap) -> bool:
         """Facing a hazard just passed, which may be reached before the change of way is known."""

@@ -12,6 +12,8 @@ SETTLED_AFTER_S = 1.9
 RESPONSE_S = 2.9  # to hear a direction, act on it, and show the result over a stride
 ASTRAY_M, FACING_BACK_DEG = 3.0, 135
 WAVER_S = 0.9  # a shorter doubt is not worth words
+PACE_MEMORY_S = 6.0
+MOST_HASTE = 2.2  # more, and a warning would fall due beyond where it re-arms
 TURNED_BACK = Reach(3, 6)
 TURNED_FORWARD = Reach(1, 2.5)
 
@@ -25,6 +27,7 @@ class Progress:
         self.directed_s = -math.inf  # when the walker was last told to change direction
         self._steady_since_s, self._measured_s = math.inf, -math.inf
         self._furthest_frame = 0.0  # in the direction of travel
+        self._pace = 1.0  # as a multiple of the recorded one
 
     def follow(self, fix: Fix) -> None:
         if fix.confirmed:
@@ -34,6 +37,8 @@ class Progress:
             if self.previous is None:
                 self.backward, self._furthest_frame = False, fix.frame
                 self._steady_since_s = fix.time_s
+            else:
+                self._follow_pace(self.previous, fix)
         if fix.metric:
             self._measured_s = fix.time_s
         if _shows_direction(fix):
@@ -43,6 +48,11 @@ class Progress:
     def settled(self) -> bool:
         """The last fix is no stray: the position has moved steadily for a while."""
         return self.last is not None and self.last.time_s - self._steady_since_s >= SETTLED_AFTER_S
+
+    @property
+    def haste(self) -> float:
+        """How much sooner than recorded things are reached, where that is more than jitter."""
+        return min(self._pace, MOST_HASTE) if self._pace > BRISK else 1.0
 
     def is_responding(self, fix: Fix) -> bool:
         """A second direction given now would be added to the first, and overshoot."""
@@ -55,6 +65,10 @@ class Progress:
     def just_crossed(self, frame: float) -> bool:
         previous, last = self.previous, self.last
         return previous is not None and last is not None and previous.frame < frame <= last.frame
+
+    def _follow_pace(self, before: Fix, fix: Fix) -> None:
+        elapsed_s, walked_s = fix.time_s - before.time_s, fix.walking_s - before.walking_s
+        self._pace += (walked_s - self._pace * elapsed_s) / (PACE_MEMORY_S + abs(elapsed_s))
 
     def _follow_direction(self, fix: Fix) -> None:
         lost_ground = (self._furthest_frame - fix.frame) * (-1 if self.backward else 1)

@@ -86,3 +86,10 @@ def test_turning_back_towards_a_hazard_just_passed_warns_in_time(turned_at):
     script = Script(route(STEPS, depth=True), fps=5).walk(30, turned_at)
     script.coast(turned_at, 41, heading_deg=180)
     assert script.texts("maybe_hazard").count("Caution, steps may be close.") == 1
+
+
+def test_a_walker_twice_as_fast_as_the_recorder_has_as_long_to_react():
+    script = Script(route(STEPS), fps=5).at(*(0.4 * step for step in range(125)))
+    assert [(40 - frame) / 2 for frame in script.frames(*WARNINGS)] == pytest.approx(
+        [5.5, 2.5], abs=0.5
+    )
