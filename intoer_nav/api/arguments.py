@@ -1,9 +1,11 @@
 """Taking paths and sources in whichever form a caller has them."""
 
+import math
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
+from intoer_nav.errors import SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.sources.camera import open_camera
 from intoer_nav.sources.opening import open_source
@@ -21,7 +23,12 @@ class _GivenFrames(Source):
         self._frames = frames
 
     def __iter__(self) -> Iterator[Frame]:
-        return iter(self._frames)
+        latest_s = -math.inf
+        for frame in self._frames:
+            if not frame.time_s >= latest_s:
+                raise SourceError(f"The time of frame {frame.index} is before the last frame's.")
+            latest_s = frame.time_s
+            yield frame
 
 
 def source_of(source: AnySource, fps: float | None, *, full_size: bool = False) -> Source:

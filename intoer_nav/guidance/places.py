@@ -29,7 +29,9 @@ class Places:
         if self._progress.settled:
             self._latch.rearm(fix)
         for mark in fix.marks:
-            reached = fix.gap(mark.frame).within(LATEST, AT)
+            # A walker stops on hearing of the arrival, so the last place must come no later.
+            is_last = mark.frame >= fix.course.end.frame
+            reached = fix.gap(mark.frame).within(LATEST, AT_END if is_last else AT)
             if (reached or self._progress.just_crossed(mark.frame)) and self._is_news(fix, mark):
                 yield from self._reached(fix, mark) if reached else self._passed(fix, mark)
 

@@ -1,7 +1,7 @@
 """All the loaded routes, ready to be searched together."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -99,8 +99,7 @@ class Atlas:
 
     @staticmethod
     def open(paths: Sequence[Path], models: Models) -> "Atlas":
-        distinct = {path.resolve(): path for path in paths}.values()
-        return Atlas([OpenRoute(path, models) for path in distinct], models)
+        return Atlas(without_copies([OpenRoute(p, models) for p in each_once(paths)]), models)
 
     def __enter__(self) -> Self:
         return self
@@ -146,14 +145,14 @@ class Atlas:
 
     def beside(self, number: int) -> list[int]:
         """The entries of the same recording about a step before and after, where there are any."""
-        found = []
+        found, route = [], self.route_number[number]
         for direction in (-1, 1):
             for other in range(number + direction, number + 9 * direction, direction):
-                if not 0 <= other < len(self):
+                if not 0 <= other < len(self) or self.route_number[other] != route:
                     break
                 apart_s = abs(self.axis_s[other] - self.axis_s[number])
                 if self.appearance[other] == self.appearance[number] and apart_s >= LEAST_STEP_S:
-                    found += [other] if apart_s < GAP_BETWEEN_ROUTES_S else []
+                    found.append(other)
                     break
         return found
 
@@ -203,3 +202,19 @@ def _dimensions(models: Models) -> int:
 
 def _best_cosines(unit_vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
     return (unit_vectors @ queries.T).max(axis=1) / (np.linalg.norm(queries[0]) + 1e-9)
+
+
+def each_once(paths: Iterable[Path]) -> list[Path]:
+    return list({path.resolve(): path for path in paths}.values())
+
+
+def without_copies(sources: Sequence[OpenRoute]) -> list[OpenRoute]:
+    """A route and its copy would fit equally everywhere, and neither would ever be confirmed."""
+    kept: dict[str, OpenRoute] = {}
+    for source in sources:
+        if (first := kept.setdefault(source.route.id, source)) is not source:
+            log.warning(
+                "%s is a copy of %s, and is not loaded.", source.reader.path, first.reader.path
+            )
+            source.reader.close()
+    return list(kept.values())

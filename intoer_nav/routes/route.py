@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.marks import Hazard, Mark
 
 WALKING_PACE_M_S = 1.2
 # Without depth, a longer wait between two keyframes means that the recorder stood still.
 LONGEST_STRIDE_S = 2.0
+INTO_LIFT_S = 2.0  # a lift is marked at its door
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +74,18 @@ class Route:
         return float(np.interp(walking_s, self.keyframe_walking_s, self.keyframes.frame))
 
     @cached_property
+    def lift_exits_s(self) -> list[float]:
+        lifts = (mark for mark in self.marks if mark.hazard is Hazard.LIFT)
+        return [self.walking_s(mark.end_frame or mark.frame) + INTO_LIFT_S for mark in lifts]
+
+    @cached_property
     def keyframe_walking_s(self) -> np.ndarray:
         keyframes = self.keyframes
-        timed_s = np.clip(np.diff(keyframes.time_s), 0.05, LONGEST_STRIDE_S)
+        gaps_s = np.diff(keyframes.time_s).clip(0.05)
+        usual_s = min(float(np.median(gaps_s)), LONGEST_STRIDE_S) if len(gaps_s) else 0.0
+        timed_s = np.where(
+            gaps_s > LONGEST_STRIDE_S + usual_s, usual_s, gaps_s.clip(0, LONGEST_STRIDE_S)
+        )
         measured = (keyframes.segment[1:] >= 0) & (np.diff(keyframes.segment) == 0)
         # Turning on the spot takes time, though it covers no ground.
         paced_s = np.maximum(np.diff(keyframes.distance_m) / WALKING_PACE_M_S, timed_s.clip(0, 0.3))

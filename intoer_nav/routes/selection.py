@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from intoer_nav.vision.features import Models, Points
-from intoer_nav.vision.geometry import correspond
+from intoer_nav.vision.geometry import Correspondence, candidate_pairs
 from intoer_nav.vision.picture import WORKING_SIDE_PX, Picture
 
 USUAL_GAP_S = 0.7
+REMEMBERED_KEYFRAMES = 6
 BLURRED_BELOW = 0.35  # of the usual sharpness, across the picture or down it
 LONGEST_WAIT_FOR_SHARP_S = 2.5
 
@@ -26,24 +27,38 @@ class BlurGate:
 
 
 class ViewChange:
-    """Tells whether the view has moved on from the last keyframe, rather than only wobbled."""
+    """Tells whether the walker has moved on, rather than only wobbled or looked about."""
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._keyframe: Points | None = None
+        self._keyframes: deque[Points] = deque(maxlen=REMEMBERED_KEYFRAMES)  # the newest first
 
     def keep(self, points: Points) -> None:
-        self._keyframe = points
+        self._keyframes.appendleft(points)
 
     def has_moved_on(self, picture: Picture, since_keyframe_s: float) -> bool:
-        if self._keyframe is None:
+        if not self._keyframes:
             return True
-        pairs = correspond(self._models.find_points(picture), self._keyframe)
-        shared = pairs.inliers / max(len(self._keyframe), 1)
-        shift = pairs.shift_px / WORKING_SIDE_PX
+        points = self._models.find_points(picture)
+        last, *earlier = self._keyframes
+        pairs = candidate_pairs(points, last)
         if since_keyframe_s < USUAL_GAP_S:
-            return bool(shift > 0.3 or abs(pairs.log_zoom) > 0.2)
-        return bool(shared < 0.45 or shift > 0.15 or abs(pairs.log_zoom) > 0.015)
+            changed = pairs.shift_px > 0.3 * WORKING_SIDE_PX or abs(pairs.log_zoom) > 0.2
+        else:
+            changed = not _is_same_view(pairs, share=0.55, log_zoom=0.015)
+        # Somebody who waits at a kerb comes back to the same few views.
+        revisits = (candidate_pairs(points, keyframe) for keyframe in earlier)
+        return changed and not any(
+            _is_same_view(one, share=0.4, log_zoom=0.025) for one in revisits
+        )
+
+
+def _is_same_view(pairs: Correspondence, share: float, log_zoom: float) -> bool:
+    return (
+        pairs.inliers >= share * max(len(pairs.reference), 1)
+        and pairs.shift_px <= 0.15 * WORKING_SIDE_PX
+        and abs(pairs.log_zoom) <= log_zoom
+    )
 
 
 def sharpness(grey: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from intoer_nav.vision.geometry import Correspondence, Geometry, candidate_pairs
 
 VERIFIED_INLIERS = 11
 LONGEST_CLIMB = 3  # keyframes
-ZOOM_PENALTY = 1.0  # distant scenery matches from far away, but at another size
+ZOOM_PENALTY = 0.6  # distant scenery matches from far away, but at another size
 SHARPNESS = 4
 
 

@@ -1,5 +1,6 @@
 """One frame's search: retrieve, verify the keyframes worth verifying, and update the belief."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +11,16 @@ from intoer_nav.tracking.chance import Chance
 from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Sighting
+from intoer_nav.tracking.trust import weight_of
 from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Points
 from intoer_nav.vision.geometry import Geometry
 
 SHORTLIST = 10
-JUMP_CHANCE_PER_S = 2e-3
-APPEARANCE_WEIGHT = 1.2  # log odds for each standard deviation of similarity, each second
+JUMP_CHANCE_PER_S = 4e-4
+APPEARANCE_WEIGHT = 0.9  # log odds for each standard deviation of similarity, each second
 CLEAR_INLIERS = 35
-MOST_RIVALS = 3
+MOST_RIVALS = 4
 APART_S, SAME_PLACE_S = 3.0, 4.5
 
 
@@ -123,6 +125,7 @@ class Search:
         axis_s = self._belief.axis_s
         likelihood = np.ones(len(axis_s))
         for fix in verified:
-            support = (fix.inliers / 5) ** 3 * bell((axis_s - fix.axis_s) / fix.spread_s)
+            odds = (fix.inliers / 5) ** 2.5 * math.exp(0.5 * min(weight_of(fix, echo=0), 3))
+            support = odds * bell((axis_s - fix.axis_s) / fix.spread_s)
             likelihood = np.maximum(likelihood, support)
         return likelihood

@@ -17,9 +17,11 @@ PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
 GREATEST_GAIN, GREATEST_LOSS = 3.5, 3.0  # in one stride
 UNSEEN_LOSS_PER_S = 0.35
 STRIDE_S = 0.95
-LEAST_WALK_S = 1.3
+LEAST_WALK_S = 1.0
 LONGEST_GAP_S = 8.0
 UNSTEADY_LOSS = 2.5
+# Strong matches that suddenly turn poor: the same hallway on another floor does that.
+STRONG_INLIERS, COLLAPSE = 70, 0.45
 EQUAL_AT = 0.8  # a rival's inliers as a share of this place's
 ROUTINE_SLIP_S = 2.0
 FASTEST_PACE = 2.5
@@ -48,6 +50,7 @@ class Clue:
     weight: float
     rivalry: float  # the inliers of the best other place on any route, as a share of this one's
     novelty: float
+    strength: float
 
 
 @dataclass(eq=False)
@@ -61,7 +64,7 @@ class Trail:
 
     def __post_init__(self) -> None:
         self._stride_start, self._furthest_s = self.last, self.last.axis_s
-        self._walked_s = 0.0
+        self._walked_s, self._usual_strength = 0.0, self.last.strength
         self.rivalry = self.last.rivalry  # over the last few strides
         self._add(0.75 * min(self.last.weight, GREATEST_GAIN))
 
@@ -71,12 +74,16 @@ class Trail:
 
     def extend(self, clue: Clue) -> None:
         if clue.time_s - self.last.time_s > LONGEST_GAP_S:  # time enough to change floors
-            self.evidence, self.proven = min(self.evidence, PROVEN_AT / 2), False
+            self.doubt()
         self.last = clue
         self._stride.append(clue)
         if clue.time_s - self._stride_start.time_s >= STRIDE_S:
             self._weigh(self._stride_start, self._stride)
             self._stride_start, self._stride = clue, []
+
+    def doubt(self, kept: float = PROVEN_AT / 3) -> None:
+        """It must prove itself again, on new ground."""
+        self.evidence, self.proven, self._walked_s = min(self.evidence, kept), False, 0.0
 
     def go_unseen(self, elapsed_s: float) -> None:
         self._add(-(UNSEEN_LOSS_PER_S if self.proven else GREATEST_LOSS) * elapsed_s)
@@ -85,6 +92,11 @@ class Trail:
         end = clues[-1]
         weight, novelty = fmean(c.weight for c in clues), fmean(c.novelty for c in clues)
         self.rivalry += 0.5 * (fmean(clue.rivalry for clue in clues) - self.rivalry)
+        strength, usual = fmean(clue.strength for clue in clues), self._usual_strength
+        self._usual_strength += 0.3 * (strength - usual)
+        collapsed = usual >= STRONG_INLIERS and strength < COLLAPSE * usual and weight < 0
+        if self.proven and collapsed and novelty > 0.5:
+            self.doubt(kept=PROVEN_AT)  # one sound stride will do
         if not self.proven:
             pace = (end.axis_s - start.axis_s) / (end.time_s - start.time_s)
             weight -= UNSTEADY_LOSS * max(0.0, 0.5 - pace, pace - 1.7)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from intoer_nav.routes.atlas import TWINS_APART_S, Atlas
+from intoer_nav.tracking.chance import NEVER_CHANCE_INLIERS
 from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Doubt, Position, State
@@ -14,7 +15,7 @@ FIX_HOLDS_S = 1.5  # until the next look
 MISS_FORGIVEN_S = 0.65  # one blurred frame of many is no reason for doubt
 UNCERTAIN_FOR_S = 8.0
 LEAST_BELIEF = 0.9
-OUTDONE_AT = 1.4  # a rival's inliers as a share of this place's
+OUTDONE_AT, STANDS_OUT_AT = 1.4, 0.7  # a rival's inliers as a share of this place's
 LEAP_EVIDENCE, LEAP_AFTER_S = 3.0, 2.5
 FAINT_INLIERS = 20
 FAINT_AFTER_GAP_S = 3.5
@@ -35,6 +36,8 @@ class Verdict:
         clue = self._clue(finding, here, time_s) if here else None
         trail = self._trust.update(clue, elapsed_s)
         position = self._at(Position(time_s, sighting=finding.sighting), finding.axis_s)
+        if trail and trail.proven and self._leaves_lift(position):
+            trail.doubt()
         if here and trail and self._confirms(finding, here, trail):
             self._confirmed, self._trail, self._hopeful_s = clue, trail, time_s
             position = replace(position, state=State.CONFIRMED, support=(here.match, *here.beside))
@@ -73,7 +76,17 @@ class Verdict:
             rivalry = max(rivalry, share)
             if route_of[rival.match.entry] == route_of[here.match.entry]:
                 echo = max(echo, share)
-        return Clue(time_s, finding.axis_s, weight_of(here, echo), rivalry, self._motion.novelty)
+        weight, novelty = weight_of(here, echo), self._motion.novelty
+        return Clue(time_s, finding.axis_s, weight, rivalry, novelty, here.strength)
+
+    def _leaves_lift(self, position: Position) -> bool:
+        """A lift looks the same whichever floor it opens on."""
+        route = position.route
+        if route is None or position.map_frame is None or not route.lift_exits_s:
+            return False
+        before, before_frame = self._atlas.locate(self._axis_s)
+        passed = (route.walking_s(before_frame), route.walking_s(position.map_frame))
+        return before is route and any(passed[0] < s <= passed[1] for s in route.lift_exits_s)
 
     def _confirms(self, finding: Finding, here: Fix, trail: Trail) -> bool:
         # A faint match can be chance, or scenery that stays in view as the walker moves on.
@@ -81,7 +94,10 @@ class Verdict:
         interrupted = trail.last.time_s - self._fitted_s > FAINT_AFTER_GAP_S
         if here.inliers < FAINT_INLIERS and (stuck or interrupted):
             return False
-        outdone = finding.rival is not None and finding.rival.inliers >= OUTDONE_AT * here.inliers
+        # To take a position up again, a match no better than chance allows must at least stand out.
+        regaining = self.last.state is not State.CONFIRMED and here.strength < NEVER_CHANCE_INLIERS
+        bar = (STANDS_OUT_AT if regaining else OUTDONE_AT) * here.inliers
+        outdone = finding.rival is not None and finding.rival.inliers >= bar
         return trail.proven and finding.belief >= LEAST_BELIEF and not outdone
 
     def _doubted(self, position: Position, finding: Finding, trail: Trail | None) -> Position:

@@ -4,6 +4,7 @@ from threading import Event
 import pytest
 
 import intoer_nav
+from intoer_nav.errors import UserError
 from intoer_nav.routes.reader import read_route
 from tests.support.commands import output_of, short_walk, write_images
 
@@ -49,3 +50,8 @@ def test_faults_are_user_errors(tmp_path):
 def test_everything_exported_exists():
     assert all(callable(getattr(intoer_nav, name)) for name in intoer_nav.__all__)
     assert not hasattr(intoer_nav, "nothing")
+
+
+def test_frames_that_go_back_in_time_are_refused(tmp_path):
+    with pytest.raises(UserError, match="time of frame 0"):
+        intoer_nav.record(tmp_path / "a.route", short_walk()[1::-1])

@@ -148,3 +148,8 @@ def test_arrival_by_dead_reckoning_is_hedged():
     assert script.texts("arrived", "maybe_arrived") == [
         "You may have reached the end of the route."
     ]
+
+
+def test_a_place_at_the_very_end_is_named_to_a_walker_who_stops_on_arrival():
+    script = Script(route(Mark(99, "front door"), depth=True), fps=5).walk(85, 98.4)
+    assert [one.kind for one in script.said("at_place", "arrived")] == ["at_place", "arrived"]

@@ -1,8 +1,11 @@
 """Routes that share a stretch, loop, or pass one spot twice."""
 
+import shutil
+
 import pytest
 
 from intoer_nav.guidance.events import Command, Request
+from intoer_nav.routes.atlas import Atlas
 from intoer_nav.routes.reader import read_route
 from intoer_nav.sources.simulated import Course, World
 from intoer_nav.tracking.position import Doubt
@@ -60,3 +63,16 @@ def test_a_stretch_passed_twice_is_told_apart_by_the_way_there(models, tmp_path)
     journey = travel([route], models, later_walk(world, strolling(0, 86, 2), 2))
     assert journey.places == ["door 22", "door 50", "door 78"]
     assert journey.worst_error_m < 4
+
+
+def test_a_copy_of_a_route_is_no_rival(fork, models, tmp_path):
+    world, routes = fork
+    copy = shutil.copy(routes[0], tmp_path / "copy.route")
+    journey = travel([routes[0], copy], models, later_walk(world, strolling(0, 15, 2), 2))
+    assert journey.places == ["door 12"]
+
+
+def test_neighbours_never_cross_from_one_route_to_the_next(fork, models):
+    with Atlas.open(fork[1], models) as atlas:
+        for entry in range(len(atlas)):
+            assert set(atlas.route_number[atlas.beside(entry)]) == {atlas.route_number[entry]}

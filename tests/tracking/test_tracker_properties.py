@@ -80,4 +80,11 @@ def test_no_number_of_perfect_matches_on_one_spot_is_proof(looks):
     trust, time_s = Trust(), 0
     for gap_s, jitter_s in looks:
         time_s += gap_s
-        assert not trust.update(Clue(time_s, 50 + jitter_s, 10, 0, 1), gap_s).proven
+        assert not trust.update(Clue(time_s, 50 + jitter_s, 10, 0, 1, 200), gap_s).proven
+
+
+def test_strong_matches_that_turn_poor_lose_their_proof_at_once():
+    trust = Trust()
+    for second in range(20):
+        assert trust.update(Clue(second, second, 3, 0, 1, 120), 1).proven or second < 2
+    assert not trust.update(Clue(20, 20, -1, 0, 1, 35), 1).proven

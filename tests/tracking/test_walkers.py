@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from intoer_nav.sources.simulated import Course, World
+from intoer_nav.routes.marks import Hazard, Mark
+from intoer_nav.routes.recorder import Recorder
+from intoer_nav.routes.writer import RouteWriter, new_route
+from intoer_nav.sources.simulated import Conditions, Course, World
 from intoer_nav.tracking.position import State
 from tests.support.journeys import LATER, edited, later_walk, record, strolling, travel
 
@@ -138,3 +141,36 @@ def test_another_camera(world, go, camera):
 def test_a_camera_worn_at_another_pitch(world, go):
     journey = go(later_walk(world, strolling(0, 48, 2), 2, replace(LATER, pitch_deg=0)))
     assert journey.places == DOORS
+
+
+def test_a_long_wait_while_recording_does_not_hide_what_is_there(world, models, tmp_path):
+    along_m = strolling(0, 16, 2) + [16] * 80 + strolling(16, 24, 2)
+    waiting = later_walk(
+        world,
+        along_m,
+        2,
+        Conditions(depth=False),
+        glance_deg=lambda t: 8 * np.sin(t) * (14 < t < 53),
+    )
+    with new_route(tmp_path / "wait.route") as writer:
+        writer.save_mark(Mark(70, "kerb side"))
+        recorder = Recorder(writer, models)
+        for frame in waiting:
+            recorder.add(frame)
+        route = recorder.finish()
+    assert route.walking_s(route.last_frame) < 28
+    journey = travel([tmp_path / "wait.route"], models, later_walk(world, strolling(0, 24, 2), 2))
+    assert journey.places == ["kerb side"]
+
+
+def test_after_a_lift_the_position_is_proved_again(world, models, tmp_path):
+    path, walk = (
+        record(tmp_path / "a.route", models, world),
+        later_walk(world, strolling(0, 24, 2), 2),
+    )
+    assert travel([path], models, walk).confirmed[8:].all()
+    with RouteWriter(path) as writer:
+        writer.save_mark(Mark(8, hazard=Hazard.LIFT))
+    confirmed = travel([path], models, walk).confirmed
+    assert not confirmed[20:25].all()
+    assert confirmed[30:].all()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from intoer_nav.device.storage import route_files
 from intoer_nav.errors import RouteError
-from intoer_nav.routes.atlas import Atlas, OpenRoute
+from intoer_nav.routes.atlas import Atlas, OpenRoute, each_once, without_copies
 from intoer_nav.vision.features import Models
 
 log = logging.getLogger(__name__)
@@ -47,16 +47,10 @@ def open_routes(
     paths: Iterable[Path], models: Models
 ) -> tuple[list[OpenRoute], dict[Path, RouteError]]:
     """Those that open, and what is wrong with each of the others."""
-    opened: dict[str, OpenRoute] = {}
-    damaged = {}
-    for path in {path.resolve(): path for path in paths}.values():
+    opened, damaged = [], {}
+    for path in each_once(paths):
         try:
-            source = OpenRoute(path, models)
+            opened.append(OpenRoute(path, models))
         except RouteError as error:
             damaged[path] = error
-            continue
-        # A route and its copy would fit equally everywhere, and neither would ever be confirmed.
-        if (first := opened.setdefault(source.route.id, source)) is not source:
-            log.warning("%s is a copy of %s, and is not loaded.", path, first.reader.path)
-            source.reader.close()
-    return list(opened.values()), damaged
+    return without_copies(opened), damaged
