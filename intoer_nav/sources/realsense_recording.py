@@ -2,12 +2,15 @@
 
 The library's pipeline loses a varying number of frames as it starts, which would shift every
 frame number. So the sensors are read directly, and colour is paired with depth here.
+It also takes damage for the end of the file, so the end is checked here.
 """
 
+import math
+import sqlite3
 import weakref
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import timedelta
 from pathlib import Path
 
@@ -23,11 +26,14 @@ QUEUED_FRAMES = 48  # if they fill before `resume` returns, the library waits te
 POLL_MS = 100
 STALLED_AFTER_POLLS = 300
 MAX_FRAMES_APART = 30  # how far one stream may run ahead of the other in the file
+SEEK_WAIT_MS = 3000
+COUNT_COLOUR_FRAMES = """SELECT count(*) FROM messages
+    WHERE topic_id IN (SELECT id FROM topics WHERE name GLOB '*/Color_*/image/data*')"""
 
 
 class RealSenseRecording(Source):
     def __init__(self, path: Path) -> None:
-        self.description = str(path)
+        self.description, self._path = str(path), path
         self._queue = rs.frame_queue(QUEUED_FRAMES, keep_frames=True)
         self._started: list[rs.sensor] = []
         try:
@@ -55,7 +61,7 @@ class RealSenseRecording(Source):
                     time_s += gap_s if 0 < gap_s < 3600 else 1 / 30  # the camera's clock may jump
                 last_ms = colour.timestamp
                 yield Frame(index, time_s, views.lazily(colour, depth))
-        except RuntimeError as error:
+        except (RuntimeError, sqlite3.Error) as error:
             raise SourceError(f"{self.description} is damaged.") from error
         if last_ms is None:
             raise SourceError(f"{self.description} holds no frames.")
@@ -88,7 +94,35 @@ class RealSenseRecording(Source):
             yield next_pair()
 
     def _arriving(self) -> Iterator[rs.frame]:
-        self._start()
+        colours, latest_ms = 0, -math.inf
+        for frame in self._played():
+            if frame.profile.stream_type() == rs.stream.color:
+                colours, latest_ms = colours + 1, frame.timestamp
+            yield frame
+        if self._path.suffix.lower() == ".db3":
+            whole = colours + 1 >= _colour_frames_in(self._path)  # the last may be half written
+        else:
+            whole = latest_ms >= self._final_colour_ms()
+        if not whole:
+            raise self._ends_early()
+
+    def _ends_early(self) -> SourceError:
+        return SourceError(f"{self.description} is damaged: it stops before its end.")
+
+    def _final_colour_ms(self) -> float:
+        """A paused seek gives the frames before that time, by the file's index."""
+        while self._started:
+            self._started.pop().close()  # the end of the file has stopped it
+        self._start_paused(self._playback.get_duration())
+        while (waited := self._queue.try_wait_for_frame(SEEK_WAIT_MS))[0]:
+            if waited[1].profile.stream_type() == rs.stream.color:
+                return waited[1].timestamp
+        return -math.inf
+
+    def _played(self) -> Iterator[rs.frame]:
+        # Even paused, playback reads a little as the first sensor starts; hence the rewind.
+        self._start_paused(timedelta(0))
+        self._playback.resume()
         silent_polls = 0
         latest: dict[rs.stream, tuple[int, float]] = {}
         while silent_polls < STALLED_AFTER_POLLS:
@@ -103,18 +137,23 @@ class RealSenseRecording(Source):
                 if latest.get(kind) != stamp:  # the rewind may repeat a first frame
                     latest[kind] = stamp
                     yield frame
-        raise SourceError(f"{self.description} is damaged: it stops before its end.")
+        raise self._ends_early()
 
-    def _start(self) -> None:
-        # Even paused, playback reads a little as the first sensor starts; hence the rewind.
+    def _start_paused(self, at: timedelta) -> None:
         self._playback.pause()
-        for sensor, profiles in self._wanted:
-            if profiles:
-                sensor.open(profiles)
-                sensor.start(queue=self._queue)  # unnamed, it is called as Python, and deadlocks
-                self._started.append(sensor)
-        self._playback.seek(timedelta(0))
-        self._playback.resume()
+        wanted = [(sensor, profiles) for sensor, profiles in self._wanted if profiles]
+        # All before any starts: a .bag forgets a stream whose frames were passed before it opened.
+        for sensor, profiles in wanted:
+            sensor.open(profiles)
+        for sensor, _ in wanted:
+            sensor.start(queue=self._queue)  # unnamed, it is called as Python, and deadlocks
+            self._started.append(sensor)
+        self._playback.seek(at)
+
+
+def _colour_frames_in(db3: Path) -> int:
+    with closing(sqlite3.connect(f"{db3.absolute().as_uri()}?immutable=1", uri=True)) as database:
+        return database.execute(COUNT_COLOUR_FRAMES).fetchone()[0]
 
 
 def _stop(playback: rs.playback, queue: rs.frame_queue, sensors: list[rs.sensor]) -> None:

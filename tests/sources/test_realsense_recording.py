@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tests.support.realsense import write_db3  # noqa: E402
 
 LENS = Intrinsics(100, 100, 79.5, 59.5)
 DOWN = np.array([0, 0.8, 0.6])
+BAG = "data/realsense/single_depth_color_640x480.bag"
 
 
 def numbered(count, *, depth=True, down=None):
@@ -61,7 +63,7 @@ def test_depth_is_moved_to_where_the_colour_camera_sees_it(tmp_path):
 
 
 def test_a_real_bag_is_aligned_as_librealsense_aligns_it(shared):
-    path = shared / "data/realsense/single_depth_color_640x480.bag"
+    path = shared / BAG
     with open_source(path) as source:
         (ours,) = [frame.view.depth_m for frame in source]
     pipeline, config = rs.pipeline(), rs.config()
@@ -85,3 +87,30 @@ def test_a_damaged_recording_is_refused(tmp_path, suffix):
     (tmp_path / f"cut{suffix}").write_bytes(whole[: len(whole) // 2])
     with pytest.raises(SourceError, match="not a RealSense recording, or it is damaged"):
         open_source(tmp_path / f"cut{suffix}")
+
+
+def test_damage_in_the_middle_is_not_taken_for_the_end(tmp_path):
+    noise = np.random.default_rng(0).integers(0, 255, (60, 120, 160, 3), np.uint8)
+    frames = (Frame.of(n, n / 30, View(image)) for n, image in enumerate(noise))
+    with write_db3(path := tmp_path / "a.db3", frames).open("r+b") as file:
+        file.seek(path.stat().st_size // 3)
+        file.write(bytes(8192))
+    with pytest.raises(SourceError, match="damaged"), open_source(path) as source:
+        for _ in source:
+            pass
+
+
+def test_a_bag_that_stops_before_its_last_picture_is_damaged(shared, monkeypatch):
+    with open_source(shared / BAG) as source:
+        played = source._played()
+        depths = (frame for frame in played if frame.profile.stream_type() == rs.stream.depth)
+        monkeypatch.setattr(source, "_played", lambda: depths)
+        with pytest.raises(SourceError, match="stops before its end"):
+            list(source)
+
+
+def test_a_bag_keeps_its_colour_when_sensors_are_slow_to_open(shared, monkeypatch):
+    real_open = rs.sensor.open
+    monkeypatch.setattr(rs.sensor, "open", lambda *given: time.sleep(0.1) or real_open(*given))
+    with open_source(shared / BAG) as source:
+        assert len(list(source)) == 1
