@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 RUN_PACKAGES := python3-venv espeak-ng libusb-1.0-0 pulseaudio-utils
-TEST_PACKAGES := $(RUN_PACKAGES) pulseaudio
+installed = dpkg-query -W -f '$${Status}' $(1) 2>/dev/null | grep -q 'ok installed'
+# PulseAudio conflicts with a PipeWire desktop's sound. There, the tests that need it are skipped.
+TEST_PACKAGES = $(RUN_PACKAGES) $(shell $(call installed,pipewire-alsa) || echo pulseaudio)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # Asks apt only for what is missing, so a prepared machine needs no password.
 define system_packages
-	@missing=$$(for p in $(1); do dpkg-query -W -f '$${Status}' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
+	@missing=$$(for p in $(1); do $(call installed,$$p) || echo $$p; done); \
 	if [ -n "$$missing" ]; then $(SUDO) apt-get update -qq && \
-	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing; fi
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-remove --no-install-recommends $$missing; fi
 endef
 
 .PHONY: demo test lint models run-packages test-packages

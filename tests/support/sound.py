@@ -1,6 +1,7 @@
 """A private PulseAudio to play on, and finding a known sound in what it played."""
 
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, TypeVar
 
 import numpy as np
+import pytest
 from scipy.signal import fftconvolve, stft
 
 from intoer_nav.device.audio.samples import RATE_HZ, from_pcm
@@ -96,6 +98,8 @@ class PrivatePulse:
         }
 
     def start(self) -> None:
+        if not shutil.which("pulseaudio"):
+            pytest.skip("PulseAudio is not installed")
         (self.folder / "socket").unlink(missing_ok=True)
         self.spawn(
             "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
