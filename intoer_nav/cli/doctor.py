@@ -20,7 +20,10 @@ def doctor(
     output: OutputOption = None,
     models: ModelsOption = None,
 ) -> None:
-    """Check the camera, sound, buttons, models and routes, and say how to fix each."""
+    """Check the camera, sound, buttons, models and routes.
+
+    Each problem comes with a way to fix it.
+    """
     from intoer_nav.device.checks import Verdict, examine
     from intoer_nav.device.core.feed import LiveCamera
 

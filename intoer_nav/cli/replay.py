@@ -42,7 +42,10 @@ def replay(
     models: ModelsOption = None,
     preset: PresetOption = None,
 ) -> None:
-    """Print what the wearer would have heard on a recorded walk, or one that navigate saved."""
+    """Print what the wearer would have heard on a walk.
+
+    SOURCE may also be a walk that navigate saved.
+    """
     from intoer_nav.api.localising import open_navigator
     from intoer_nav.device import walks
     from intoer_nav.device.settings import load_config

@@ -54,6 +54,8 @@ def _image_names(folder: Path) -> list[str]:
                 names.append(entry.name)
             elif suffix in (".heic", ".heif"):
                 hint = " Export its HEIC photos as JPEG."
+            elif suffix in (".bag", ".db3", ".mp4", ".mov", ".mkv", ".webm", ".avi"):
+                hint = f" For a recording, give the file itself, such as {entry.path}."
             elif not hint and not entry.is_symlink() and entry.is_dir():
                 hint = f" Folders inside it, such as {entry.name}, are not searched."
             if len(names) > MAX_FRAMES:

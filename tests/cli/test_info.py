@@ -102,4 +102,5 @@ def test_light_commands_load_no_heavy_library(route, words, unused):
 
 def test_help_lists_every_command_in_plain_text():
     said = output_of("--help")
+    assert "..." not in said.partition("Commands:")[2]  # no summary is cut off
     assert all(f"\n  {name} " in said for name in COMMANDS) and said.isascii()

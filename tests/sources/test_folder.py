@@ -139,6 +139,7 @@ def test_too_many_images_are_refused(tmp_path, monkeypatch):
     [
         ("notes.txt", ".", "holds no images"),
         ("IMG_1.HEIC", ".", "Export its HEIC photos"),
+        ("walk.bag", ".", "give the file itself, such as .*walk.bag"),
         ("day/1.jpg", ".", "such as day, are not searched"),
         ("1.jpg", ".", "no frame that can be read.*1.jpg is damaged"),
         ("1.jpg", "1.jpg", "single picture"),
