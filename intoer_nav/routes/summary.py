@@ -63,7 +63,9 @@ def where(route: Route, frame: int, end_frame: int | None = None) -> str:
     times = [clock(time_s) for time_s in np.interp(frames, *timeline(route))]
     parts = [f"frame {' to '.join(map(str, frames))}", f"time {' to '.join(times)}"]
     if route.length_m is not None and route.metres_between(0, frames[-1]) is not None:
-        parts.append(" to ".join(f"{route.metres_between(0, one):.0f}" for one in frames) + " m")
+        parts.append(
+            " to ".join(f"{route.metres_between(0, one):.0f}" for one in frames) + " metres"
+        )
     return ", ".join(parts)
 
 
@@ -79,7 +81,7 @@ def _features(mark: Mark) -> list[str]:
     features = [f"Hazard: {mark.hazard}"] if mark.hazard else []
     if mark.turn:
         measured = "" if mark.turn_deg is None else f" ({abs(mark.turn_deg):.0f} degrees)"
-        features.append(f"Turn {mark.turn}{measured}")
+        features.append(f"Turn {mark.turn.replace('slight', 'slightly')}{measured}")
     return features
 
 

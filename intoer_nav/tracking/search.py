@@ -21,6 +21,7 @@ JUMP_CHANCE_PER_S = 4e-4
 APPEARANCE_WEIGHT = 0.9  # log odds for each standard deviation of similarity, each second
 CLEAR_INLIERS = 35
 MOST_RIVALS = 4
+OPENING_S = 5.0
 APART_S, SAME_PLACE_S = 3.0, 4.5
 
 
@@ -41,6 +42,8 @@ class Search:
     def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
         self._atlas, self._geometry = atlas, geometry
         self._belief = Belief()
+        from_start_s = atlas.axis_s - atlas.start_s[atlas.route_number]
+        self._openings = np.flatnonzero(from_start_s <= OPENING_S)
         self._chance = Chance()
         self._only_route: int | None = None
         self.hint_s: float | None = None  # where odometry expects the next frame
@@ -63,7 +66,8 @@ class Search:
         weight_s = min(elapsed_s, 1.0) * max(motion.novelty, 0.3)
         queries = with_pitches(descriptor)
         shortlist = atlas.shortlist(queries, SHORTLIST, self._only_route)
-        belief.admit(atlas.axis_s[shortlist], JUMP_CHANCE_PER_S * weight_s)
+        candidates = shortlist if sure else np.append(self._likeliest_opening(queries), shortlist)
+        belief.admit(atlas.axis_s[candidates], JUMP_CHANCE_PER_S * weight_s)
         belief.keep(atlas.route_at(belief.axis_s) >= 0)
         entries = atlas.around(belief.axis_s)
         standing_out = atlas.standard_scores(queries, entries)
@@ -71,7 +75,7 @@ class Search:
         belief.observe(np.exp(APPEARANCE_WEIGHT * weight_s * scores))
 
         verifier = Verifier(atlas, self._geometry, points)
-        fixes = self._verify(verifier, shortlist, dict(zip(entries.tolist(), standing_out)), sure)
+        fixes = self._verify(verifier, candidates, dict(zip(entries.tolist(), standing_out)), sure)
         verified = self._chance.beaten_by(fixes, elapsed_s, sure)
         belief.admit(np.array([fix.axis_s for fix in verified]), JUMP_CHANCE_PER_S * weight_s)
         belief.observe(self._geometric_likelihood(verified) ** min(max(elapsed_s, 0.5), 1))
@@ -86,8 +90,15 @@ class Search:
             tuple(f for f in fixes if f.is_verified and abs(f.axis_s - axis_s) > SAME_PLACE_S),
         )
 
+    def _likeliest_opening(self, queries: np.ndarray) -> np.ndarray:
+        """Walks mostly begin where a route does, so try there even if retrieval would not."""
+        entries = self._openings
+        if self._only_route is not None:
+            entries = entries[self._atlas.route_number[entries] == self._only_route]
+        return entries[self._atlas.similarity(queries, entries).argmax()]
+
     def _verify(
-        self, verifier: Verifier, shortlist: np.ndarray, scores: dict[int, float], sure: bool
+        self, verifier: Verifier, candidates: np.ndarray, scores: dict[int, float], sure: bool
     ) -> list[Fix]:
         """The expected place first, then as many others as the doubt calls for. Best first."""
         axis_s, expected_s = self._atlas.axis_s, self._belief.peak_s()
@@ -98,7 +109,7 @@ class Search:
 
         holding = sure and fixes[0].strength >= max(CLEAR_INLIERS, 2.5 * self._chance.inliers)
         least_score = scores[start] - 0.1 if holding else -np.inf
-        others = [entry for entry in shortlist.tolist() if scores[entry] >= least_score]
+        others = [entry for entry in candidates.tolist() if scores[entry] >= least_score]
         if not holding:  # a rival must not win or lose by dropping off the shortlist
             others = [
                 self._atlas.nearest_entry(s) for s in self._belief.second_peak_s(APART_S)
