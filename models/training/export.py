@@ -9,6 +9,8 @@ import torch
 from onnxruntime import quantization
 from torch import Tensor, nn
 
+from intoer_nav.vision.patches import PATCH_PX
+
 from .patch_network import PatchNetwork
 
 
@@ -49,4 +51,24 @@ def as_column(network: PatchNetwork) -> nn.Module:
     layers = copy.deepcopy(network.layers)
     last_spatial = [m for m in layers.modules() if isinstance(m, nn.Conv2d)][-2]
     last_spatial.stride = (4, 4)
+    layers[0][0] = _on_blocks(layers[0][0])
     return layers
+
+
+def _on_blocks(conv: nn.Conv2d) -> nn.Module:
+    """The same sums, with each block of one stride as channels. One channel runs much slower."""
+    weight = nn.functional.pixel_unshuffle(conv.weight.data, conv.stride[0])
+    blocked = nn.Conv2d(weight.shape[1], len(weight), weight.shape[2], bias=False)
+    blocked.weight.data = weight
+    return nn.Sequential(_Blocks(conv.stride[0]), blocked)
+
+
+class _Blocks(nn.Module):
+    def __init__(self, side: int) -> None:
+        super().__init__()
+        self._side = side
+
+    def forward(self, column: Tensor) -> Tensor:
+        side, across = self._side, PATCH_PX // self._side
+        blocks = column.reshape(-1, side, across, side).permute(0, 2, 1, 3)
+        return blocks.reshape(1, -1, across, side * side).permute(0, 3, 1, 2)
