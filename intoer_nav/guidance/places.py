@@ -13,6 +13,7 @@ from intoer_nav.routes.route import Route
 AT = Reach(0.7, 0.75)
 JUST_PASSED = Reach(1.5, 1.5)
 LATEST = Reach(3, 2.5)
+STILL_NEAR = Reach(3, 3.3)  # for "just passed", after a moment's doubt
 AT_END = Reach(1, 2)  # an estimate seldom quite reaches the last keyframe
 APPROACH = Reach(2, 3)
 REARM = Reach(5, 4)
@@ -31,7 +32,7 @@ class Places:
         for mark in fix.marks:
             # A walker stops on hearing of the arrival, so the last place must come no later.
             is_last = mark.frame >= fix.course.end.frame
-            reached = fix.gap(mark.frame).within(LATEST, AT_END if is_last else AT)
+            reached = fix.gap(mark.frame).within(STILL_NEAR, AT_END if is_last else AT)
             if (reached or self._progress.just_crossed(mark.frame)) and self._is_news(fix, mark):
                 yield from self._reached(fix, mark) if reached else self._passed(fix, mark)
 

@@ -85,7 +85,8 @@ def test_no_distance_is_spoken_without_depth(script):
 @given(walks())
 def test_a_place_or_turn_is_only_called_beside_it(script):
     for position, said in script.heard:
-        near = [m for m in position.route.marks if abs(m.frame - position.map_frame) <= 2.51]
+        reach = 3.31 if said.text.startswith("Just passed") else 2.51
+        near = [m for m in position.route.marks if abs(m.frame - position.map_frame) <= reach]
         if said.kind == "at_place":
             assert said.place in [mark.name or f"place {mark.id}" for mark in near]
         if said.kind == "turn":
