@@ -12,7 +12,7 @@ STRETCHES = 4
 GUARD_KEYFRAMES = 3  # next to a held-out stretch the camera sees the same things
 LEAST_STANDARD_ERRORS = 1.28  # chance does as well one time in ten
 # Fitting one light costs a little in others, which a slight gain does not pay for.
-MOST_ERRORS_LEFT = 0.85
+MOST_LOSS_LEFT = 0.8
 SHARPNESSES = np.geomspace(1, 32, 11, dtype=np.float32)
 LEAST_CHANCE = 1e-3  # so that one hopeless frame cannot decide
 ROWS_A_BLOCK = 256
@@ -46,10 +46,11 @@ class Trial:
 
     @property
     def is_better(self) -> bool:
-        """The finer log loss must fall too: a short walk's few errors could fall by chance."""
+        """A short walk has too few errors to show a gain, so the finer log loss must show it."""
         gain = self.before.log_loss - self.after.log_loss
         clear = gain.mean() > LEAST_STANDARD_ERRORS * gain.std() / np.sqrt(len(gain))
-        return bool(clear) and self.after.errors < MOST_ERRORS_LEFT * self.before.errors
+        large = self.after.log_loss.mean() <= MOST_LOSS_LEFT * self.before.log_loss.mean()
+        return bool(clear and large) and self.before.errors >= max(self.after.errors, 1)
 
 
 def try_out(recipe: Recipe, new: Pairs, earlier: Pairs, current: np.ndarray | None) -> Trial:

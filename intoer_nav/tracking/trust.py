@@ -14,6 +14,7 @@ from intoer_nav.tracking.fixes import Fix
 from intoer_nav.vision.picture import WORKING_SIDE_PX
 
 PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
+ESTABLISHED_AT, PROBATION_AT = 9.0, 4.5  # a proof that was barely won is soon lost
 GREATEST_GAIN, GREATEST_LOSS = 3.5, 3.0  # in one stride
 UNSEEN_LOSS_PER_S = 0.35
 STRIDE_S = 0.95
@@ -60,6 +61,7 @@ class Trail:
     last: Clue
     evidence: float = 0.0
     proven: bool = False
+    _established: bool = False
     _stride: list[Clue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -112,7 +114,8 @@ class Trail:
     def _add(self, evidence: float) -> None:
         self.evidence = max(0.0, min(MOST, self.evidence + evidence))
         if self.proven:  # it may now share a stretch with another route
-            self.proven = self.evidence >= DOUBTED_AT
+            self._established |= self.evidence >= ESTABLISHED_AT
+            self.proven = self.evidence >= (DOUBTED_AT if self._established else PROBATION_AT)
         else:
             walked = self._walked_s >= LEAST_WALK_S
             self.proven = (

@@ -88,3 +88,10 @@ def test_strong_matches_that_turn_poor_lose_their_proof_at_once():
     for second in range(20):
         assert trust.update(Clue(second, second, 3, 0, 1, 120), 1).proven or second < 2
     assert not trust.update(Clue(20, 20, -1, 0, 1, 35), 1).proven
+
+
+def test_a_proof_barely_won_is_lost_at_the_first_poor_stride():
+    trust = Trust()
+    proven = [trust.update(Clue(s, s, 1, 0, 1, 40), 1).proven for s in range(6)]
+    assert proven == [False] * 5 + [True]
+    assert not trust.update(Clue(6, 6, -3, 0, 1, 20), 1).proven
