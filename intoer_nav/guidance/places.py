@@ -32,8 +32,10 @@ class Places:
         for mark in fix.marks:
             # A walker stops on hearing of the arrival, so the last place must come no later.
             is_last = mark.frame >= fix.course.end.frame
-            reached = fix.gap(mark.frame).within(STILL_NEAR, AT_END if is_last else AT)
-            if (reached or self._progress.just_crossed(mark.frame)) and self._is_news(fix, mark):
+            crossed = self._progress.just_crossed(mark.frame)
+            behind, ahead = STILL_NEAR if crossed else LATEST, AT_END if is_last else AT
+            reached = fix.gap(mark.frame).within(behind, ahead)
+            if (reached or crossed) and self._is_news(fix, mark):
                 yield from self._reached(fix, mark) if reached else self._passed(fix, mark)
 
     def _is_news(self, fix: Fix, mark: Mark) -> bool:

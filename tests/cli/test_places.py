@@ -33,10 +33,10 @@ def mark(route, number):
 
 def test_a_route_alone_is_listed_in_walking_order(route):
     assert output_of("places", route).splitlines() == [
-        f"Number 1: {LIBRARY}, at frame 2, time 0:00, 0 m."
+        f"Number 1: {LIBRARY}, at frame 2, time 0:00, 0 metres."
         " Announced in a recorded voice. Note: rail on the right",
-        "Number 2: Hazard: crossing, at frame 6 to 12, time 0:01 to 0:02, 1 to 3 m.",
-        "Number 3: Turn left, at frame 14, time 0:03, 3 m.",
+        "Number 2: Hazard: crossing, at frame 6 to 12, time 0:01 to 0:02, 1 to 3 metres.",
+        "Number 3: Turn left, at frame 14, time 0:03, 3 metres.",
     ]
 
 

@@ -66,10 +66,11 @@ def test_nothing_near_a_held_out_stretch_is_learned_from():
 @pytest.mark.parametrize(
     ("errors", "gains", "better"),
     [
-        ((2, 1), [0.2, 0.1, 0.3, 0], True),
+        ((2, 1), [0.4, 0.2, 0.5, 0], True),
+        ((2, 1), [0.2, 0.1, 0.3, 0], False),  # too slight
         ((2, 1), [0.9, -0.5, 0.3, -0.4], False),  # could be chance
-        ((1, 2), [0.2, 0.1, 0.3, 0], False),
-        ((0, 0), [0.2, 0.1, 0.3, 0], False),  # nothing to mend
+        ((1, 2), [0.4, 0.2, 0.5, 0], False),
+        ((0, 0), [0.4, 0.2, 0.5, 0], False),  # nothing to mend
     ],
 )
 def test_a_gain_must_be_beyond_chance_and_add_no_errors(errors, gains, better):

@@ -1,14 +1,16 @@
 """phone.mp4 is H.264, stored on its side with a rotation tag, and slows from 10 frames a second
 to a third of that. Frame n has the shade 8n, and a white square at the stored top left."""
 
+import re
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from intoer_nav.errors import SourceError, UnreadableFrame
+from intoer_nav.errors import UnreadableFrame
 from intoer_nav.sources.opening import open_source
+from tests.support.commands import refusal_of
 
 PHONE = Path(__file__).parent / "videos/phone.mp4"
 
@@ -74,9 +76,8 @@ def test_one_damaged_frame_keeps_the_numbering(tmp_path):
     ],
     ids=["empty", "truncated", "text", "playlist"],
 )
-def test_what_is_not_a_video_is_refused_without_noise(tmp_path, capfd, name, data, cause):
+def test_what_is_not_a_video_is_refused_without_noise(tmp_path, name, data, cause):
     (tmp_path / "phone.mp4").write_bytes(PHONE.read_bytes())
     (tmp_path / name).write_bytes(data)
-    with pytest.raises(SourceError, match=cause):
-        open_source(tmp_path / name)
-    assert capfd.readouterr().err == ""
+    # FFmpeg takes its log level once a process, so this needs a process of its own.
+    assert re.search(cause, refusal_of("record", tmp_path / "a.route", "--from", tmp_path / name))
