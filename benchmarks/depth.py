@@ -3,10 +3,6 @@
 python -m benchmarks.depth FOLDER
 """
 
-import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
 import argparse
 import tempfile
 import time

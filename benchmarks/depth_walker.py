@@ -3,10 +3,6 @@
 python -m benchmarks.depth_walker FIRST_SEED COUNT [--record-fps N]
 """
 
-import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
 import argparse
 import tempfile
 from collections import Counter

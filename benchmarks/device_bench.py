@@ -19,7 +19,6 @@ FPS = 30
 def scratch() -> Iterator[tuple[Path, PrivatePulse]]:
     with TemporaryDirectory() as folder, private_pulse() as pulse:
         os.environ.update(pulse.environment, XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
-        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         pulse.start()
         yield Path(folder), pulse
 

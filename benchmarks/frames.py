@@ -7,10 +7,6 @@ crops of the photos, each one different. Making them takes about six minutes; `-
 keeps them for the next run. Needs GNU time.
 """
 
-import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
 import argparse
 import tempfile
 import time

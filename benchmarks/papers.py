@@ -5,10 +5,6 @@
 DATA holds gardens_point and corridor; WEIGHTS is a folder for `--models`. With no PART, all run.
 """
 
-import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
 import argparse
 import re
 import tempfile

@@ -6,10 +6,6 @@
 Both go through the same route file, index and geometry, frame by frame, on one thread.
 """
 
-import os
-
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-
 import argparse
 import tempfile
 from itertools import islice

@@ -76,10 +76,6 @@ def _effort_after(position: Position, fix: Fix | None) -> float:
     if position.state is not State.CONFIRMED:
         return HARD_EFFORT if position.doubt is Doubt.COASTING else 1.0
     strength = fix.strength if fix else 0
-    return (
-        EASY_EFFORT
-        if strength >= EASY_INLIERS
-        else 1.0
-        if strength >= HARD_INLIERS
-        else HARD_EFFORT
-    )
+    if strength >= EASY_INLIERS:
+        return EASY_EFFORT
+    return 1.0 if strength >= HARD_INLIERS else HARD_EFFORT

@@ -67,8 +67,13 @@ class Trail:
     def __post_init__(self) -> None:
         self._stride_start, self._furthest_s = self.last, self.last.axis_s
         self._walked_s, self._usual_strength = 0.0, self.last.strength
-        self.rivalry = self.last.rivalry  # over the last few strides
+        self._rivalry = self.last.rivalry  # over the last few strides
         self._add(0.75 * min(self.last.weight, GREATEST_GAIN))
+
+    @property
+    def is_contested(self) -> bool:
+        """Another place fits about as well, now or over the last few strides."""
+        return max(self._rivalry, self.last.rivalry) >= EQUAL_AT
 
     def leads_to(self, axis_s: float, time_s: float) -> bool:
         reach_s = FASTEST_PACE * (time_s - self.last.time_s)
@@ -93,7 +98,7 @@ class Trail:
     def _weigh(self, start: Clue, clues: list[Clue]) -> None:
         end = clues[-1]
         weight, novelty = fmean(c.weight for c in clues), fmean(c.novelty for c in clues)
-        self.rivalry += 0.5 * (fmean(clue.rivalry for clue in clues) - self.rivalry)
+        self._rivalry += 0.5 * (fmean(clue.rivalry for clue in clues) - self._rivalry)
         strength, usual = fmean(clue.strength for clue in clues), self._usual_strength
         self._usual_strength += 0.3 * (strength - usual)
         collapsed = usual >= STRONG_INLIERS and strength < COLLAPSE * usual and weight < 0
@@ -118,11 +123,7 @@ class Trail:
             self.proven = self.evidence >= (DOUBTED_AT if self._established else PROBATION_AT)
         else:
             walked = self._walked_s >= LEAST_WALK_S
-            self.proven = (
-                walked
-                and self.evidence >= PROVEN_AT
-                and max(self.rivalry, self.last.rivalry) < EQUAL_AT
-            )
+            self.proven = walked and self.evidence >= PROVEN_AT and not self.is_contested
 
 
 class Trust:

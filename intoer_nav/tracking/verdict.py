@@ -9,7 +9,7 @@ from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Doubt, Position, State
 from intoer_nav.tracking.search import Finding
-from intoer_nav.tracking.trust import EQUAL_AT, Clue, Trail, Trust, weight_of
+from intoer_nav.tracking.trust import Clue, Trail, Trust, weight_of
 
 FIX_HOLDS_S = 1.5  # until the next look
 MISS_FORGIVEN_S = 0.65  # one blurred frame of many is no reason for doubt
@@ -118,7 +118,7 @@ class Verdict:
             return position
         if time_s - self._fitted_s > UNCERTAIN_FOR_S:
             self._hopeful_s = time_s
-        if finding.rival and max(trail.rivalry, trail.last.rivalry) >= EQUAL_AT:
+        if finding.rival and trail.is_contested:
             rival = self._atlas.locate(finding.rival.axis_s)[0]
             return replace(position, state=State.UNCERTAIN, doubt=Doubt.AMBIGUOUS, rival=rival)
         return replace(position, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
