@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.costs import Cost, cost_of, saved, zigzag
 from benchmarks.papers_bench import markdown
-from intoer_nav.sources.simulated import Conditions, Walk
+from intoer_nav.simulation import Conditions, Walk
 
 LENGTHS = (200, 2000)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 
-from intoer_nav.sources.simulated import Course, Walk, World
+from intoer_nav.simulation import Course, Walk, World
 
 LEG_M = 30
 

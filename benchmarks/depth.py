@@ -15,15 +15,15 @@ import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from intoer_nav.frame import Frame
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import new_route
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.odometry.pose import difference
+from intoer_nav.recording.recorder import Recorder
+from intoer_nav.routes.store.writer import new_route
 from intoer_nav.sources.opening import open_source
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.loading import load_models
-from intoer_nav.vision.pose import difference
 
 Poses = dict[int, np.ndarray]  # by source frame
 

@@ -15,7 +15,10 @@ import numpy as np
 from intoer_nav.guidance.kinds import Kind
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.turns import CALL
-from intoer_nav.research.trial import (
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.simulation import Course, Walk, World
+from intoer_nav.simulation.course import direction
+from intoer_nav.simulation.trial import (
     FPS,
     LANE_WIDTH_M,
     Moment,
@@ -23,10 +26,7 @@ from intoer_nav.research.trial import (
     guide_walker,
     record_walk,
 )
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.sources.simulated import Course, Walk, World
-from intoer_nav.sources.simulated.course import direction
-from intoer_nav.sources.simulated.walker import TURN, meant_deg
+from intoer_nav.simulation.walker import TURN, meant_deg
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.loading import load_models
 

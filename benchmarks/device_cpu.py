@@ -18,12 +18,12 @@ import numpy as np
 
 from benchmarks.device_bench import FPS, cpu_s, resident_mb, scratch
 from intoer_nav.frame import Frame
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.sources.opening import open_source
 from intoer_nav.sources.realsense import MODES
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
 from intoer_nav.vision.loading import load_models
 from tests.support.realsense import write_db3
 from tests.support.wearable import descendants, record_campus

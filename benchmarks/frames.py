@@ -19,12 +19,12 @@ import numpy as np
 import intoer_nav
 from benchmarks.costs import cost_of
 from intoer_nav.frame import View
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.derived import add_view
-from intoer_nav.routes.reader import RECORDING
-from intoer_nav.routes.writer import new_route
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.routes.store.derived import add_view
+from intoer_nav.routes.store.reader import RECORDING
+from intoer_nav.routes.store.writer import new_route
 from intoer_nav.sources.opening import open_source
 from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Models

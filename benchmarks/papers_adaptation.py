@@ -21,19 +21,19 @@ from benchmarks.papers_bench import (
     markdown,
     observe_ours,
 )
+from intoer_nav.evaluation import adaptation
+from intoer_nav.evaluation.association import Association, nearest_keyframe
+from intoer_nav.evaluation.evaluation import SURENESS, Evaluation, Result
+from intoer_nav.evaluation.learning import Recipe
+from intoer_nav.evaluation.validation import try_out
 from intoer_nav.frame import Frame
-from intoer_nav.research import adaptation
-from intoer_nav.research.association import Association, nearest_keyframe
-from intoer_nav.research.choices import USUAL_LENGTHS, Matcher, Method, Motion
-from intoer_nav.research.evaluation import SURENESS, Evaluation, Result
-from intoer_nav.research.learning import Recipe
-from intoer_nav.research.pairs import Pairs
-from intoer_nav.research.regressions import softmax_weights
-from intoer_nav.research.validation import try_out
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, Method, Motion
+from intoer_nav.papers.regressions import softmax_weights
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.loading import load_models
+from intoer_nav.vision.pairs import Pairs
 
 LAMBDAS = (0, 0.001, 0.01, 0.1, 1, 10, 100, 1000)
 MATCHER_HEADINGS = ("SeqSLAM AUC", "Cone AUC", "NOSeqSLAM AUC")

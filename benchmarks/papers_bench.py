@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
+from intoer_nav.evaluation.evaluation import Evaluation
+from intoer_nav.evaluation.observation import Observation, observe
+from intoer_nav.evaluation.truth import Truth
 from intoer_nav.frame import Frame
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.research.evaluation import Evaluation
-from intoer_nav.research.observation import Observation, observe
-from intoer_nav.research.truth import Truth
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import new_route
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.papers.frame_by_frame import FrameByFrame
+from intoer_nav.recording.recorder import Recorder
+from intoer_nav.routes.store.writer import new_route
 from intoer_nav.sources.opening import open_source
-from intoer_nav.tracking.frame_by_frame import FrameByFrame
 from intoer_nav.vision.features import Models, Points
 from intoer_nav.vision.picture import Picture
 

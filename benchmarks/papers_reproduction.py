@@ -12,13 +12,14 @@ from benchmarks.papers_bench import (
     markdown,
     observe_ours,
 )
-from intoer_nav.research.evaluation import KS
-from intoer_nav.research.observation import Observation, observe
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.tracking.frame_by_frame import FrameByFrame
+from intoer_nav.evaluation.evaluation import KS
+from intoer_nav.evaluation.observation import Observation, observe
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.papers.frame_by_frame import FrameByFrame
+from intoer_nav.papers.preset import MAX_BOX_OVERLAP, Preset, models_for
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.geometry import Geometry
-from intoer_nav.vision.loading import MAX_BOX_OVERLAP, Preset, load_models
+from intoer_nav.vision.loading import load_models
 
 # Top 1, 3, 5, 7 and 10 as printed in the paper, by tolerance.
 PUBLISHED: dict[str, dict[int, tuple[float, ...]]] = {
@@ -38,7 +39,7 @@ STAGE_HEADINGS = (
 def reproduction(bench: Bench) -> Tables:
     ours: dict[str, list[tuple[str, Observation, Atlas]]] = {name: [] for name in PUBLISHED}
     for preset in Preset:
-        models = Remembering(load_models(bench.weights, preset), bench.cache)
+        models = Remembering(models_for(bench.weights, preset), bench.cache)
         with Atlas.open([bench.route(DAY.route, models, every_frame=True)], models) as atlas:
             for geometry in Geometry:
                 seen = observe(bench.frames(DAY.walk), FrameByFrame(atlas, geometry), None)

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.papers_bench import DAY, Bench, Remembering, markdown, observe_ours
 from benchmarks.papers_reproduction import STAGE_HEADINGS, gardens_point_rows
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.vision.features import Models, Points, unit_length
 from intoer_nav.vision.loading import load_models
 from intoer_nav.vision.models import fingerprint_of

@@ -9,11 +9,11 @@ from typing import Any
 
 from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
 from intoer_nav.guidance.log import row
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.tracking.frame_by_frame import FrameByFrame
-from intoer_nav.vision.loading import Preset, load_models
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.papers.frame_by_frame import FrameByFrame
+from intoer_nav.papers.preset import Preset, models_for
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def localise(
 def open_navigator(
     routes: list[Path], settings: Settings, models: Path | None, preset: Preset | None = None
 ) -> Iterator[tuple[Navigator, Atlas]]:
-    with Atlas.open(routes, load_models(models, preset)) as atlas:
+    with Atlas.open(routes, models_for(models, preset)) as atlas:
         if preset:
             log.warning(NEVER_REJECTS)
         tracker = FrameByFrame(atlas, settings.geometry) if preset else None

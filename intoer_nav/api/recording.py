@@ -11,14 +11,14 @@ from threading import Event
 from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
 from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.frame import Frame
+from intoer_nav.papers.preset import Preset, models_for
+from intoer_nav.recording.recorder import Recorder
+from intoer_nav.recording.review import review
+from intoer_nav.recording.weak import WeakStretch
 from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.review import review
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.weak import WeakStretch
-from intoer_nav.routes.writer import Abandoned, RouteWriter, new_route
+from intoer_nav.routes.store.writer import Abandoned, RouteWriter, new_route
 from intoer_nav.sources.source import Source
-from intoer_nav.vision.loading import Preset, load_models
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ def record(
     for given in (Path(one) for one in (source, places) if isinstance(one, str | PathLike)):
         if path.exists() and given.exists() and path.samefile(given):
             raise RouteError(f"{path} is an input of this recording. Give the route another name.")
-    loaded = load_models(optional_path(models), preset)
+    loaded = models_for(optional_path(models), preset)
     with ExitStack() as opened:
         frames = opened.enter_context(source_of(source, fps, full_size=True))
         if planned and frames.frame_count and frames.duration_s is not None:

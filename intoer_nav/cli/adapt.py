@@ -9,10 +9,10 @@ from intoer_nav.cli.evaluate import TruthOption, walk_frames
 from intoer_nav.cli.options import SOURCES, FpsOption, ModelsOption, RouteArgument
 from intoer_nav.cli.terminal import show
 from intoer_nav.errors import UserError
-from intoer_nav.research.choices import USUAL_LAMBDA, Method
+from intoer_nav.papers.choices import USUAL_LAMBDA, Method
 
 if TYPE_CHECKING:
-    from intoer_nav.research.validation import Trial
+    from intoer_nav.evaluation.validation import Trial
 
 
 def adapt(
@@ -52,10 +52,10 @@ def adapt(
     if not 0 <= penalty < float("inf"):
         raise UserError("--lambda must be a number from 0 up.")
 
-    from intoer_nav.research import adaptation
-    from intoer_nav.research.learning import Recipe
-    from intoer_nav.research.truth import read_truth
-    from intoer_nav.routes.atlas import Atlas
+    from intoer_nav.evaluation import adaptation
+    from intoer_nav.evaluation.learning import Recipe
+    from intoer_nav.evaluation.truth import read_truth
+    from intoer_nav.network.atlas import Atlas
     from intoer_nav.vision.loading import load_models
 
     if undo:

@@ -34,10 +34,10 @@ def demo() -> None:
 def _record_and_walk(path: Path, settings: "Settings") -> list["Announcement"]:
     import math
 
-    from intoer_nav.research.trial import LANE_WIDTH_M, first_visit, guide_walker, record_walk
-    from intoer_nav.routes.atlas import Atlas
+    from intoer_nav.network.atlas import Atlas
     from intoer_nav.routes.marks import Hazard, Mark
-    from intoer_nav.sources.simulated import Course, Walk, World
+    from intoer_nav.simulation import Course, Walk, World
+    from intoer_nav.simulation.trial import LANE_WIDTH_M, first_visit, guide_walker, record_walk
     from intoer_nav.vision.loading import load_models
 
     world = World(Course([17, 15, 12, 10], [90, -90, 45]), SEED, width_m=LANE_WIDTH_M)

@@ -25,7 +25,7 @@ def doctor(
     Each problem comes with a way to fix it.
     """
     from intoer_nav.device.checks import Verdict, examine
-    from intoer_nav.device.core.feed import LiveCamera
+    from intoer_nav.device.worker.feed import LiveCamera
 
     settings, problems = settings_from(config, routes=routes, output=output), 0
     for finding in examine(settings, LiveCamera(settings.camera), maps or (), models):

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from intoer_nav.cli.options import SOURCES, FpsOption, ModelsOption, PresetOption, RouteArgument
+from intoer_nav.cli.options import SOURCES, FpsOption, ModelsOption, RouteArgument
 from intoer_nav.cli.outputs import check_output, write_private
+from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import progress, show
 from intoer_nav.errors import UserError
-from intoer_nav.research.choices import USUAL_LENGTHS, Matcher, Motion
+from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, Motion
 
 if TYPE_CHECKING:
     from intoer_nav.frame import Frame
@@ -65,20 +66,20 @@ def evaluate(
         raise UserError(f"--speeds takes two numbers from 0 to {MAX_SPEED}, the lower first.")
     check_output(html, [route, walk, truth, models])
 
-    from intoer_nav.guidance.navigator import Navigator
+    from intoer_nav.evaluation import report
+    from intoer_nav.evaluation.evaluation import Evaluation
+    from intoer_nav.evaluation.observation import observe
+    from intoer_nav.evaluation.truth import read_truth
     from intoer_nav.guidance.settings import Settings
-    from intoer_nav.research import report
-    from intoer_nav.research.evaluation import Evaluation
-    from intoer_nav.research.observation import observe
-    from intoer_nav.research.truth import read_truth
-    from intoer_nav.routes.atlas import Atlas
-    from intoer_nav.routes.reader import read_route
-    from intoer_nav.tracking.frame_by_frame import FrameByFrame
+    from intoer_nav.navigator import Navigator
+    from intoer_nav.network.atlas import Atlas
+    from intoer_nav.papers.frame_by_frame import FrameByFrame
+    from intoer_nav.papers.preset import models_for
+    from intoer_nav.routes.store.reader import read_route
     from intoer_nav.vision.geometry import Geometry
-    from intoer_nav.vision.loading import load_models
 
     known = read_truth(truth, read_route(route).last_frame)
-    with Atlas.open([route], load_models(models, preset)) as atlas:
+    with Atlas.open([route], models_for(models, preset)) as atlas:
         stages = FrameByFrame(atlas, Geometry(geometry), published=preset is not None)
         core = None if preset else Navigator(atlas, Settings(geometry=Geometry(geometry)))
         seen = observe(walk_frames(walk, fps), stages, core)
@@ -92,8 +93,8 @@ def evaluate(
         for line in [json.dumps(figures)] if as_json else report.as_text(figures):
             show(line)
         if html:
-            from intoer_nav.research.evaluation_page import evaluation_page
-            from intoer_nav.research.worst_frames import worst_frames
+            from intoer_nav.evaluation.evaluation_page import evaluation_page
+            from intoer_nav.evaluation.worst_frames import worst_frames
 
             worst = worst_frames(evaluation, walk_frames(walk, fps), stages)
             write_private(html, evaluation_page(evaluation, figures, worst))

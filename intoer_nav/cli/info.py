@@ -11,7 +11,7 @@ from intoer_nav.cli.outputs import check_output, write_private
 from intoer_nav.cli.terminal import show
 
 if TYPE_CHECKING:
-    from intoer_nav.routes.reader import RouteReader
+    from intoer_nav.routes.store.reader import RouteReader
 
 
 def info(
@@ -25,7 +25,7 @@ def info(
 ) -> None:
     """Describe a route: its length, places, turns and hazards."""
     from intoer_nav.routes.export import exported
-    from intoer_nav.routes.reader import RouteReader
+    from intoer_nav.routes.store.reader import RouteReader
 
     check_output(html, [route, models])
     with RouteReader(route) as reader:
@@ -53,8 +53,8 @@ def _describe(reader: "RouteReader") -> None:
 
 
 def _write_page(reader: "RouteReader", path: Path, models: Path | None) -> None:
-    from intoer_nav.research.route_page import route_page
-    from intoer_nav.routes.review import review
+    from intoer_nav.pages.route_page import route_page
+    from intoer_nav.recording.review import review
     from intoer_nav.vision.loading import load_models
 
     write_private(path, route_page(reader, review(reader.path, load_models(models))))

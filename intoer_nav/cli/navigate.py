@@ -72,9 +72,9 @@ def navigate(
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
 
-    from intoer_nav.device.core.feed import LiveCamera, Recording
     from intoer_nav.device.messages import Plan
     from intoer_nav.device.service import run_service
+    from intoer_nav.device.worker.feed import LiveCamera, Recording
 
     settings = settings_from(config, routes=routes, output=output, save_walks=save_walks)
     feed = Recording(source, fps) if source else LiveCamera(settings.camera)

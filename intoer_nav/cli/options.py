@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from intoer_nav.vision.loading import Preset
-
 SOURCES = "a folder of images, a video, a TUM RGB-D folder, or a RealSense .db3 or .bag"
 
 # Whoever opens a path explains what is wrong with it, hence `readable=False` throughout.
@@ -29,8 +27,4 @@ FpsOption = Annotated[
 ModelsOption = Annotated[
     Path | None,
     Option("--models", metavar="DIR", readable=False, help="Weights in place of the bundled ones."),
-]
-PresetOption = Annotated[
-    Preset | None,
-    Option("--preset", help="The published frame-by-frame method. Needs --models."),
 ]

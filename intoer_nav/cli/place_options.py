@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from intoer_nav.errors import UserError
-from intoer_nav.routes.marks import Hazard, Turn
+from intoer_nav.routes.marks import Hazard, Turn, parse_hazard, parse_turn
 
 if TYPE_CHECKING:
     from intoer_nav.routes.route import Route
@@ -50,7 +50,7 @@ def fields(
     end_time: Text,
 ) -> dict[str, Any]:
     """Only those that were given."""
-    from intoer_nav.routes.typed_values import checked, parse_hazard, parse_text, parse_turn
+    from intoer_nav.typed.values import checked, parse_text
 
     values = {
         "name": None if name is None else required_name(name),
@@ -73,7 +73,7 @@ def cleared(parts: list[Part]) -> dict[str, Any]:
 
 
 def required_name(typed: str) -> str:
-    from intoer_nav.routes.typed_values import checked, parse_text
+    from intoer_nav.typed.values import checked, parse_text
 
     if not (name := checked(parse_text, typed, "name")):
         raise UserError("The name is empty.")
@@ -83,7 +83,7 @@ def required_name(typed: str) -> str:
 def _frame(route: "Route", frame: Text, time: Text) -> int | None:
     from intoer_nav.routes.mark_edits import frame_of
     from intoer_nav.routes.planned_marks import Moment
-    from intoer_nav.routes.typed_values import checked, parse_frame, parse_time
+    from intoer_nav.typed.values import checked, parse_frame, parse_time
 
     if frame is None and time is None:
         return None

@@ -17,7 +17,7 @@ from intoer_nav.routes.marks import Mark
 
 if TYPE_CHECKING:
     from intoer_nav.routes.route import Route
-    from intoer_nav.routes.writer import RouteWriter
+    from intoer_nav.routes.store.writer import RouteWriter
 
 STILL_HEARD = "The recorded voice is still what is heard. To hear the typed name, use {}."
 NAMES_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True}
@@ -40,7 +40,7 @@ places = Typer(
 @places.command("list")
 def list_places(route: RouteArgument) -> None:
     """List them in walking order."""
-    from intoer_nav.routes.reader import read_route
+    from intoer_nav.routes.store.reader import read_route
     from intoer_nav.routes.summary import line_of
 
     recorded = read_route(route)
@@ -130,7 +130,7 @@ def link(
     way_back: Annotated[Path, Argument(readable=False, help="The route that leads back.")],
 ) -> None:
     """Link the route that leads back."""
-    from intoer_nav.routes.reader import read_route
+    from intoer_nav.routes.store.reader import read_route
 
     back = read_route(way_back)
     with _editing(route) as (writer, recorded):
@@ -167,7 +167,7 @@ def rename_route(
 
 @contextmanager
 def _editing(path: Path) -> Iterator[tuple["RouteWriter", "Route"]]:
-    from intoer_nav.routes.writer import RouteWriter
+    from intoer_nav.routes.store.writer import RouteWriter
 
     with RouteWriter(path) as writer:
         yield writer, writer.route()

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption, PresetOption, RouteArgument
+from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption, RouteArgument
+from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import progress, show
 
 if TYPE_CHECKING:
@@ -37,8 +38,8 @@ def record(
 ) -> None:
     """Record a route from the camera or from a saved walk."""
     from intoer_nav.api import recording
-    from intoer_nav.routes.summary import overview, weakness_of, where
-    from intoer_nav.routes.typed_values import checked, parse_text
+    from intoer_nav.routes.summary import overview, where
+    from intoer_nav.typed.values import checked, parse_text
 
     recorded = recording.record(
         route,
@@ -57,7 +58,7 @@ def record(
         show(line)
     for weak in recorded.weak_stretches:
         stretch = where(recorded.route, weak.first_frame, weak.last_frame)
-        show(f"Weak stretch at {stretch}. {weakness_of(weak)}.")
+        show(f"Weak stretch at {stretch}. {weak}.")
     if not recorded.route.finished:
         raise typer.Exit(INTERRUPTED)
 

@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, PresetOption, SourceArgument
+from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, SourceArgument
 from intoer_nav.cli.outputs import check_output
+from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import show
 from intoer_nav.errors import SourceError, UserError
 
 if TYPE_CHECKING:
     from intoer_nav.guidance.announcement import Announcement
     from intoer_nav.guidance.events import Event, Step
-    from intoer_nav.guidance.navigator import Navigator
+    from intoer_nav.navigator import Navigator
 
 
 def replay(

@@ -17,12 +17,12 @@ from intoer_nav.device.audio.stream import Stream
 from intoer_nav.device.battery import read_charge
 from intoer_nav.device.child import Child, ChildGone
 from intoer_nav.device.controls.keys import key_devices
-from intoer_nav.device.core.feed import Feed
-from intoer_nav.device.core.library import open_routes
 from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.speech import Speech
 from intoer_nav.device.storage import has_room, route_files
+from intoer_nav.device.worker.feed import Feed
+from intoer_nav.device.worker.library import open_routes
 from intoer_nav.errors import SourceError, UserError
 from intoer_nav.sources.opening import realsense_module
 from intoer_nav.vision.loading import load_models

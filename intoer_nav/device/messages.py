@@ -5,8 +5,8 @@ from enum import Enum, auto
 from pathlib import Path
 
 from intoer_nav.device.agenda import Utterance
-from intoer_nav.device.core.feed import Feed
 from intoer_nav.device.settings import DeviceSettings
+from intoer_nav.device.worker.feed import Feed
 from intoer_nav.guidance.events import Command, Fault
 from intoer_nav.routes.marks import Hazard, Turn
 from intoer_nav.routes.route import Route

@@ -12,7 +12,7 @@ from intoer_nav.device.audio.server import PLACEHOLDER_SINK, SoundServer
 from intoer_nav.device.speech import Speech, recorded_names
 from intoer_nav.guidance.announcement import Announcement
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 
 SHORTEST_GAP_S = 0.25
 

@@ -15,7 +15,7 @@ from intoer_nav.errors import RouteError
 from intoer_nav.guidance.announcement import Clip
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.reader import RouteReader
+from intoer_nav.routes.store.reader import RouteReader
 
 LONGEST_CLIP_S = 8.0
 CACHED_PHRASES = 160  # about 10 MB

@@ -101,6 +101,6 @@ class Supervisor:
 
 
 def _run(plan: Plan, before: Status, link: Connection) -> None:
-    from intoer_nav.device.core.worker import run_worker  # the models stay out of this process
+    from intoer_nav.device.worker.loop import run_worker  # the models stay out of this process
 
     run_worker(plan, before, link)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from intoer_nav.routes.typed_yaml import read_yaml
+from intoer_nav.typed.yaml_file import read_yaml
 
 PHRASES = Path(__file__).with_name("phrases")
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from intoer_nav.errors import UserError
 from intoer_nav.guidance.catalogue import languages
-from intoer_nav.routes.typed_yaml import read_yaml
+from intoer_nav.typed.yaml_file import read_yaml
 from intoer_nav.vision.geometry import Geometry
 
 

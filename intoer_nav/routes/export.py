@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from intoer_nav.routes.reader import RouteReader
+from intoer_nav.routes.store.reader import RouteReader
 
 
 def exported(reader: RouteReader) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from intoer_nav.errors import UserError
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.planned_marks import PAST_THE_END_S, Moment, clock
 from intoer_nav.routes.route import Route
+from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.routes.summary import timeline
-from intoer_nav.routes.typed_values import plain
-from intoer_nav.routes.writer import RouteWriter
+from intoer_nav.typed.values import plain
 
 
 def find_mark(route: Route, name: str | None, number: int | None) -> Mark:

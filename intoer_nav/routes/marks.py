@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from intoer_nav.typed.values import one_of
+
 
 class Turn(StrEnum):
     LEFT = "left"
@@ -20,6 +22,15 @@ class Hazard(StrEnum):
     LIFT = "lift"
 
 
+OTHER_HAZARD_WORDS = {
+    "stairs": Hazard.STEPS,
+    "step": Hazard.STEPS,
+    "curb": Hazard.KERB,
+    "crosswalk": Hazard.CROSSING,
+    "elevator": Hazard.LIFT,
+}
+
+
 @dataclass(frozen=True)
 class Mark:
     """One spot that is a place (it has a name), a turn, a hazard, or several of these at once."""
@@ -33,3 +44,11 @@ class Mark:
     turn_deg: float | None = None  # measured from the path walked; right is positive
     has_clip: bool = False  # its name was spoken, and the route file holds the sound
     id: int = 0  # given by the route file, and never reused
+
+
+def parse_turn(typed: object) -> Turn:
+    return one_of(Turn, typed, {})
+
+
+def parse_hazard(typed: object) -> Hazard:
+    return one_of(Hazard, typed, OTHER_HAZARD_WORDS)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from intoer_nav.errors import RouteError
-from intoer_nav.routes.reader import RouteReader
 from intoer_nav.routes.route import Route
+from intoer_nav.routes.store.reader import RouteReader
 
 
 def neighbours(path: Path) -> Iterator[tuple[RouteReader, Route]]:

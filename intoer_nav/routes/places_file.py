@@ -9,19 +9,11 @@ from typing import Any
 
 from intoer_nav.errors import UserError
 from intoer_nav.routes.mark_edits import check_mark
-from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.marks import Mark, parse_hazard, parse_turn
 from intoer_nav.routes.planned_marks import Moment, PlannedMark
-from intoer_nav.routes.reader import MAX_MARKS
-from intoer_nav.routes.typed_values import (
-    checked,
-    parse_frame,
-    parse_hazard,
-    parse_text,
-    parse_time,
-    parse_turn,
-    plain,
-)
-from intoer_nav.routes.typed_yaml import Entries, read_yaml
+from intoer_nav.routes.store.reader import MAX_MARKS
+from intoer_nav.typed.values import checked, parse_frame, parse_text, parse_time, plain
+from intoer_nav.typed.yaml_file import Entries, read_yaml
 
 PARSERS: dict[str, Callable[[object], Any]] = {
     "frame": parse_frame,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.writer import RouteWriter
+from intoer_nav.routes.store.writer import RouteWriter
 
 # A video that a player calls 30 seconds long has its last frame a little before that.
 PAST_THE_END_S = 0.5

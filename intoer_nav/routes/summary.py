@@ -1,18 +1,14 @@
 """A route and its marks in plain sentences, for the terminal and for its page."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.neighbours import neighbours
 from intoer_nav.routes.planned_marks import clock
-from intoer_nav.routes.replacing import replaced_by
 from intoer_nav.routes.route import Route
-
-if TYPE_CHECKING:
-    from intoer_nav.routes.weak import WeakStretch
+from intoer_nav.routes.store.replacing import replaced_by
 
 
 def overview(route: Route, path: Path) -> list[str]:
@@ -52,10 +48,6 @@ def details_of(mark: Mark) -> list[str]:
     if mark.has_clip:
         details.append("Announced in a recorded voice.")
     return [*details, f"Note: {mark.note}"] if mark.note else details
-
-
-def weakness_of(stretch: "WeakStretch") -> str:
-    return stretch.reason.capitalize() + (f" ({stretch.other})" if stretch.other else "")
 
 
 def where(route: Route, frame: int, end_frame: int | None = None) -> str:

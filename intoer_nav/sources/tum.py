@@ -12,10 +12,10 @@ import numpy as np
 
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, Intrinsics, View
-from intoer_nav.routes.typed_yaml import read_yaml
 from intoer_nav.sources.folder import MAX_FRAMES
 from intoer_nav.sources.images import ImageFile
 from intoer_nav.sources.source import Source
+from intoer_nav.typed.yaml_file import read_yaml
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 import statistics
 
-from intoer_nav.routes.atlas import TWINS_APART_S
+from intoer_nav.network.atlas import TWINS_APART_S
 from intoer_nav.tracking.fixes import Fix
 
 MARGIN, NEVER_CHANCE_INLIERS = 1.6, 35

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.position import Match
 from intoer_nav.vision.features import Points
 from intoer_nav.vision.geometry import Correspondence, Geometry, candidate_pairs

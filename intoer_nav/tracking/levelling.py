@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.position import Match
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.lens import lens_log_zoom

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from intoer_nav.frame import Frame
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
 from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.levelling import Leveller

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from intoer_nav.frame import Frame, Intrinsics
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.odometry.anchor import Anchor
+from intoer_nav.odometry.pose import difference
 from intoer_nav.routes.route import WALKING_PACE_M_S
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric_fix import Fix, Fixer
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.metric_reckoning import Reckoning
 from intoer_nav.tracking.position import Doubt, Position, State
-from intoer_nav.vision.anchor import Anchor
-from intoer_nav.vision.pose import difference
 
 SURE_M = 0.12  # a fix this good needs no odometry beside it
 LIMIT_M = 3.0  # of uncertainty

@@ -7,14 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from intoer_nav.frame import Intrinsics, View
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.reader import RECORDING
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.odometry.landmarks import Landmarks, directions_of
+from intoer_nav.odometry.pose import difference, solve_pose
+from intoer_nav.routes.store.reader import RECORDING
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.position import Match
 from intoer_nav.vision.geometry import correspond, mutual_matches
-from intoer_nav.vision.landmarks import Landmarks, directions_of
 from intoer_nav.vision.picture import WORKING_SIDE_PX, image_pixels
-from intoer_nav.vision.pose import difference, solve_pose
 
 KEYFRAMES = 3
 TOGETHER_M = 6.0  # odometry relates two keyframes well only this close along the path

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.routes.atlas import OpenRoute
+from intoer_nav.network.atlas import OpenRoute
+from intoer_nav.recording.turns import find_corners
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.turns import find_corners
 from intoer_nav.tracking.position import Metric
 
 SEARCH_M = 12.0

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from intoer_nav.vision.anchor import Anchor
-from intoer_nav.vision.pose import rigid
+from intoer_nav.odometry.anchor import Anchor
+from intoer_nav.odometry.pose import rigid
 
 UNSEEN_M_S, UNSEEN_SHARE = 0.15, 0.25  # growth with time and distance where nothing is measured
 SEEN_M, SEEN_SHARE = 0.005, 0.06  # and for each step that odometry measures

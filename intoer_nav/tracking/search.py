@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.belief import Belief, bell
 from intoer_nav.tracking.chance import Chance
 from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from intoer_nav.routes.atlas import TWINS_APART_S, Atlas
+from intoer_nav.network.atlas import TWINS_APART_S, Atlas
 from intoer_nav.tracking.chance import NEVER_CHANCE_INLIERS
 from intoer_nav.tracking.fixes import Fix
 from intoer_nav.tracking.motion import Motion

@@ -5,7 +5,7 @@ import pytest
 
 import intoer_nav
 from intoer_nav.errors import UserError
-from intoer_nav.routes.reader import read_route
+from intoer_nav.routes.store.reader import read_route
 from tests.support.commands import output_of, short_walk, write_images
 
 

@@ -8,8 +8,8 @@ from html import escape
 import pytest
 
 from intoer_nav.cli import COMMANDS
-from intoer_nav.research.route_plan import Plan
-from intoer_nav.routes.reader import RouteReader
+from intoer_nav.pages.route_plan import Plan
+from intoer_nav.routes.store.reader import RouteReader
 from tests.support.commands import ODD_NAMES, output_of, refusal_of
 from tests.support.route_file import FIRST_FORMAT, copy_of_fixture, tamper
 

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 from intoer_nav.cli.places import places
 from intoer_nav.errors import UserError
 from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.reader import RouteReader, read_route
+from intoer_nav.routes.store.reader import RouteReader, read_route
 from tests.support.commands import ODD_NAMES, output_of
 from tests.support.route_file import copy_of_fixture, lasting_tables, tamper
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from intoer_nav.errors import RouteError
-from intoer_nav.routes.reader import read_route
+from intoer_nav.routes.store.reader import read_route
 from tests.support.commands import (
     AS_ORDINARY_USER,
     COMMAND,

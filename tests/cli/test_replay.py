@@ -14,10 +14,10 @@ from intoer_nav.device.walks import WalkSaver
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.events import Command, Fault, FaultKind, Request
 from intoer_nav.guidance.log import rows
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.simulation import Conditions, Course, Walk, World
 
 WORLD = World(Course([24], []), seed=3)
 FRAMES = 18

@@ -13,7 +13,7 @@ from intoer_nav.device.preferences import Preferences
 from intoer_nav.device.speech import Speech
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.marks import Hazard, Turn
-from intoer_nav.routes.reader import RouteReader, read_route
+from intoer_nav.routes.store.reader import RouteReader, read_route
 from tests.support.sound import PATIENCE_S, find, likeness, wait_for
 from tests.support.wearable import NEXT, PREVIOUS, SELECT, Wearable
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 import pytest
 
 from intoer_nav.device import storage
-from intoer_nav.device.core.feed import LiveCamera
-from intoer_nav.device.core.session import Session
 from intoer_nav.device.messages import AddMark, Do, Library, Plan
 from intoer_nav.device.settings import DeviceSettings, load_config
 from intoer_nav.device.walks import EVENTS_FILE, SETTINGS_FILE, read_walk
+from intoer_nav.device.worker.feed import LiveCamera
+from intoer_nav.device.worker.session import Session
 from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.guidance.events import Command, FaultKind, Request, Tick
-from intoer_nav.guidance.navigator import Navigator
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.marks import Hazard
-from intoer_nav.routes.reader import read_route
+from intoer_nav.routes.store.reader import read_route
 from tests.support.wearable import short_walk
 
 

@@ -10,9 +10,9 @@ from intoer_nav.errors import UnreadableFrame
 from intoer_nav.frame import Frame, View
 from intoer_nav.guidance.events import Command, Fault, FaultKind, Request, Tick
 from intoer_nav.guidance.log import row, rows
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.navigator import Navigator
+from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.tracking.position import Position, State
 from tests.support.script import Script, route
 

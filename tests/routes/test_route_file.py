@@ -8,13 +8,13 @@ import pytest
 import intoer_nav
 from intoer_nav.errors import DiskFull, RouteError, SourceError
 from intoer_nav.frame import Frame
-from intoer_nav.routes import reader as reader_module
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.derived import add_view, is_current
+from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.reader import RouteReader, read_route
-from intoer_nav.routes.views import load_view
-from intoer_nav.routes.writer import RouteWriter, new_route
+from intoer_nav.routes.store import reader as reader_module
+from intoer_nav.routes.store.derived import add_view, is_current
+from intoer_nav.routes.store.reader import RouteReader, read_route
+from intoer_nav.routes.store.views import load_view
+from intoer_nav.routes.store.writer import RouteWriter, new_route
 from intoer_nav.vision.loading import load_models
 from intoer_nav.vision.models import BUNDLED, PLACE_FILE
 from tests.support.commands import short_walk

@@ -14,15 +14,15 @@ from hypothesis import strategies as st
 import intoer_nav
 from intoer_nav.errors import UserError
 from intoer_nav.frame import Frame, Intrinsics, View
-from intoer_nav.research.route_page import route_page
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.pages.route_page import route_page
+from intoer_nav.recording.review import review
 from intoer_nav.routes.export import exported
 from intoer_nav.routes.marks import Hazard, Mark, Turn
-from intoer_nav.routes.reader import RouteReader, read_route
-from intoer_nav.routes.review import review
+from intoer_nav.routes.store.reader import RouteReader, read_route
+from intoer_nav.routes.store.views import load_view, save_view
+from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.routes.summary import line_of, overview
-from intoer_nav.routes.views import load_view, save_view
-from intoer_nav.routes.writer import RouteWriter
 from tests.support.route_file import copy_of_fixture, tamper
 
 COLUMNS = {

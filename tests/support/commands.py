@@ -7,7 +7,7 @@ from functools import cache
 
 import cv2
 
-from intoer_nav.sources.simulated import Course, Walk, World
+from intoer_nav.simulation import Course, Walk, World
 
 COMMAND = [sys.executable, "-m", "intoer_nav"]
 # Root ignores file permissions, unless it gives that power up.

@@ -9,7 +9,7 @@ from functools import cache
 import cv2
 
 import intoer_nav
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.simulation import Conditions, Course, Walk, World
 
 FRAMES = 36
 

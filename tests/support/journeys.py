@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from intoer_nav.frame import Frame
-from intoer_nav.guidance.navigator import Navigator
 from intoer_nav.guidance.settings import Settings
-from intoer_nav.routes.atlas import Atlas
+from intoer_nav.navigator import Navigator
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import new_route
-from intoer_nav.sources.simulated import Conditions, Walk
+from intoer_nav.routes.store.writer import new_route
+from intoer_nav.simulation import Conditions, Walk
 from intoer_nav.tracking.position import State
 
 PACE_M_S = 1.2

@@ -19,10 +19,10 @@ from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.errors import SourceError
 from intoer_nav.frame import Frame, View
 from intoer_nav.guidance.catalogue import load_catalogue
+from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import new_route
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.routes.store.writer import new_route
+from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.sources.source import Source
 from intoer_nav.vision.loading import load_models
 from tests.support.sound import wait_for

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from intoer_nav.guidance.events import Command, Request
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.reader import read_route
-from intoer_nav.sources.simulated import Course, World
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.routes.store.reader import read_route
+from intoer_nav.simulation import Course, World
 from intoer_nav.tracking.position import Doubt
 from tests.support.journeys import later_walk, record, strolling, travel
 

@@ -7,11 +7,11 @@ import pytest
 
 from benchmarks import depth
 from intoer_nav.frame import Frame
-from intoer_nav.research.trial import record_walk
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.routes.derived import add_view
-from intoer_nav.routes.writer import RouteWriter
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.routes.store.derived import add_view
+from intoer_nav.routes.store.writer import RouteWriter
+from intoer_nav.simulation import Conditions, Course, Walk, World
+from intoer_nav.simulation.trial import record_walk
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
 from intoer_nav.tracking.position import State

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intoer_nav.frame import Frame, View
-from intoer_nav.routes.atlas import Atlas
-from intoer_nav.sources.simulated import Course, World
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.simulation import Course, World
 from intoer_nav.tracking.belief import MAX_CELLS, Belief
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.position import State

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
+from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Hazard, Mark
-from intoer_nav.routes.recorder import Recorder
-from intoer_nav.routes.writer import RouteWriter, new_route
-from intoer_nav.sources.simulated import Conditions, Course, World
+from intoer_nav.routes.store.writer import RouteWriter, new_route
+from intoer_nav.simulation import Conditions, Course, World
 from intoer_nav.tracking.position import State
 from tests.support.journeys import LATER, edited, later_walk, record, strolling, travel
 

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from intoer_nav.routes.index import EXACT_UP_TO, DescriptorIndex
-from intoer_nav.routes.selection import BlurGate
-from intoer_nav.sources.simulated import Conditions, Course, Walk, World
+from intoer_nav.network.index import EXACT_UP_TO, DescriptorIndex
+from intoer_nav.recording.selection import BlurGate
+from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.vision.features import unit_length
 from intoer_nav.vision.geometry import Geometry, correspond
 from intoer_nav.vision.models import BUNDLED, OBJECTNESS_FILE, PATCH_FILE

@@ -1,0 +1,217 @@
+"""Guiding along the loaded routes, or recording a new one, and changing between the two."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from intoer_nav.device.agenda import Utterance
+from intoer_nav.device.messages import (
+    AddMark,
+    Do,
+    KeepName,
+    LinkBack,
+    Loading,
+    NameWanted,
+    Order,
+    Plan,
+    Recorded,
+    Status,
+)
+from intoer_nav.device.prompts import Prompts
+from intoer_nav.device.storage import has_room
+from intoer_nav.device.worker.capture import Capture, link_back
+from intoer_nav.device.worker.guiding import Guiding
+from intoer_nav.device.worker.library import Shelf
+from intoer_nav.device.worker.standing import Standing
+from intoer_nav.errors import DiskFull, RouteError, SourceError
+from intoer_nav.frame import Frame
+from intoer_nav.guidance.announcement import Priority
+from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick
+from intoer_nav.network.atlas import Atlas
+from intoer_nav.vision.features import Models
+
+log = logging.getLogger(__name__)
+
+ROOM_CHECKED_EVERY_S = 5.0
+
+
+class Session:
+    def __init__(
+        self,
+        plan: Plan,
+        models: Models,
+        standing: Sequence[Command | Fault],
+        send: Callable[[object], None],
+    ) -> None:
+        """Raises RouteError if routes were named, and one is missing or none opens."""
+        self.afterwards: list[NameWanted | Recorded] = []  # to follow what has been said
+        self.capture: Capture | None = None
+        self._plan, self._models, self._send = plan, models, send
+        self._prompts, self._standing = Prompts(plan.settings.language), Standing(standing)
+        self._said: list[Utterance] = []
+        self._shelf = Shelf(plan.maps, plan.settings.routes_folder, models)
+        self._full, self._room_check_s = plan.settings.routes_folder, 0.0
+        self._guiding = Guiding(None, plan.settings, self._standing)
+        self._load(strictly=not plan.under_way)
+
+    def status(self) -> Status:
+        guiding, route = self._guiding, self._guiding.navigator.route
+        recording = self.capture is not None
+        return Status(
+            confirmed=guiding.confirmed,
+            tracking=guiding.confirmed or (recording and not self._why_blind()),
+            recording=recording,
+            muted=guiding.navigator.muted,
+            route_id=route.id if route else None,
+            standing=self._standing.events,
+        )
+
+    def take_said(self) -> tuple[Utterance, ...]:
+        said, self._said = tuple(self._said), []
+        return said
+
+    def see(self, event: Frame | Tick) -> None:
+        self._handle(event)
+        if self.capture and isinstance(event, Frame):
+            with self._writing():
+                self.capture.add(event)
+        if event.time_s >= self._room_check_s:
+            self._room_check_s = event.time_s + ROOM_CHECKED_EVERY_S
+            if self._has(FaultKind.DISK_FULL) and has_room(self._full):
+                self.fault(FaultKind.DISK_FULL, active=False)
+
+    def fault(self, kind: FaultKind, *, active: bool = True, subject: str | None = None) -> None:
+        if not self._standing.holds(fault := Fault(time.monotonic(), kind, active, subject)):
+            self._handle(fault)
+
+    def obey(self, order: Order) -> None:
+        with self._writing():
+            match order:
+                case Fault(_, kind, active):
+                    self.fault(kind, active=active)
+                case Command() if not self.capture:
+                    self._handle(order)
+                case Do.START_RECORDING if not self.capture:
+                    self._start_recording()
+                case LinkBack(outward_id, return_id) if not self.capture:
+                    files = self._guiding.library.files
+                    link_back(files[outward_id], files[return_id])
+                    self._say("device.record.linked")
+                    self._load()
+                case _ if self.capture:
+                    self._obey_recording(order, self.capture)
+
+    def close(self) -> None:
+        if self.capture:
+            with self._writing():
+                self._finish(self.capture)
+        self._guiding.close()
+
+    def _obey_recording(self, order: Order, capture: Capture) -> None:
+        match order:
+            case Do.PIN:
+                capture.pin()
+            case AddMark() | Do.END_HAZARD if self._has(FaultKind.NO_CAMERA):
+                self._say("device.record.needs_camera")
+            case AddMark(what):
+                mark, said = capture.mark(what)
+                self._said.append(said)
+                self.afterwards += [NameWanted(mark.id)] if mark.name else []
+            case Do.END_HAZARD:
+                self._said.append(capture.end_hazard())
+            case Do.UNDO:
+                self._said.append(capture.undo())
+            case KeepName():
+                self._said.append(capture.keep_name(order))
+            case Command(request=Request.WHERE_AM_I):
+                self._said += [*self._why_blind(), *capture.describe()]
+            case Do.FINISH:
+                self._finish(capture)
+                self._load()
+                if capture.route_id in self._guiding.library.files:
+                    self._said += capture.weaknesses()
+                    self.afterwards.append(Recorded(capture.route_id))
+
+    def _start_recording(self) -> None:
+        folder = self._plan.settings.routes_folder
+        if self._has(FaultKind.NO_CAMERA):
+            self._say("device.record.needs_camera")
+        elif not has_room(folder):
+            raise DiskFull(f"The disk that holds {folder} is full.")
+        else:
+            self.capture = Capture(folder, self._models, self._plan.settings)
+            self._shelf.recorded.append(self.capture.path)
+            self._standing.forget(Request.CHOOSE_ROUTE, Request.CHOOSE_DESTINATION)
+            self._guide_by(None)
+            self._said.append(self.capture.started())
+            self.afterwards.append(NameWanted(None))
+
+    def _finish(self, capture: Capture) -> None:
+        self._send(Loading())
+        try:
+            self._said += capture.finish()
+        except SourceError:
+            self._say("device.record.nothing_recorded")
+        capture.close()
+        self.capture = None
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A failed write ends the recording, and what was committed becomes a route."""
+        try:
+            yield
+        except RouteError as error:
+            log.warning("%s", error)
+            if isinstance(error, DiskFull):
+                self._run_out(self._plan.settings.routes_folder)
+            self._say("device.record.stopped" if self.capture else "device.record.cannot_save")
+            if self.capture:
+                self.capture.close()
+                self.capture = None
+                self._load()
+
+    def _load(self, *, strictly: bool = False) -> None:
+        self._send(Loading())
+        atlas, damage = self._shelf.load(strictly=strictly)
+        self._guide_by(atlas)
+        for path, damaged in damage.items():
+            self.fault(FaultKind.DAMAGED_ROUTE, active=damaged, subject=path.stem)
+
+    def _guide_by(self, atlas: Atlas | None) -> None:
+        self._guiding.close()
+        self._guiding = Guiding(atlas, self._plan.settings, self._standing)
+        self._send(self._guiding.library)
+
+    def _handle(self, event: Event) -> None:
+        guiding = self._guiding
+        try:
+            self._said += guiding.handle(event)
+        except RouteError as error:
+            self._shelf.give_up(error, guiding.library.files.values())
+            self._load()
+        if guiding.unwritable:
+            folder, guiding.unwritable = guiding.unwritable, None
+            if has_room(folder):
+                self._say("device.walk_not_saved")
+            else:
+                self._run_out(folder)
+
+    def _run_out(self, folder: Path) -> None:
+        self._full, self._room_check_s = folder, time.monotonic() + ROOM_CHECKED_EVERY_S
+        self.fault(FaultKind.DISK_FULL)
+
+    def _has(self, kind: FaultKind) -> bool:
+        return self._standing.holds(Fault(0, kind))
+
+    def _why_blind(self) -> list[Utterance]:
+        if self._has(FaultKind.NO_CAMERA):
+            return [self._prompts.say("fault.no_camera")]
+        ailment = self._guiding.ailment
+        return [replace(ailment, expires_s=math.inf)] if ailment else []
+
+    def _say(self, key: str) -> None:
+        self._said.append(self._prompts.say(key, Priority.URGENT))

@@ -1,0 +1,1 @@
+"""All the loaded routes, searched as one."""

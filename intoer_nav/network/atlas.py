@@ -1,0 +1,220 @@
+"""All the loaded routes, ready to be searched together."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from intoer_nav.errors import RouteError
+from intoer_nav.frame import View
+from intoer_nav.network.index import DescriptorIndex
+from intoer_nav.routes.route import Route
+from intoer_nav.routes.store.derived import load_descriptors, load_points
+from intoer_nav.routes.store.reader import RECORDING, RouteReader
+from intoer_nav.routes.store.views import load_view
+from intoer_nav.vision.features import Models, Points, unit_length
+from intoer_nav.vision.picture import Picture
+
+log = logging.getLogger(__name__)
+
+CACHED_KEYFRAMES = 96
+GAP_BETWEEN_ROUTES_S = 1e4
+END_MARGIN_S = 1.0
+LEAST_STEP_S = 0.25
+SAMPLED_ENTRIES = 48
+TWINS_APART_S = 12.0
+
+
+class OpenRoute:
+    """One route, with the descriptors of the keyframes of every searched appearance."""
+
+    def __init__(self, path: Path, models: Models) -> None:
+        self.reader = RouteReader(path)
+        try:
+            self.route = self.reader.route()
+            if not len(self.route.keyframes):
+                raise RouteError(f"{path} has no keyframes: nothing was recorded in it.")
+            further = [key for key, (_, searched) in self.reader.appearances().items() if searched]
+            parts = [self.route.keyframes, *map(self.reader.keyframes, further)]
+            frames = np.concatenate([part.frame for part in parts])
+            order = np.argsort(frames, kind="stable")
+            self.frame = frames[order]
+            self.keyframe = np.concatenate([part.id for part in parts])[order]
+            self.appearance = np.repeat([RECORDING, *further], list(map(len, parts)))[order]
+            dimensions = _dimensions(models)
+            self.descriptors = load_descriptors(self.reader, models, self.keyframe, dimensions)
+            self.projection = self.reader.projection(models.fingerprint, dimensions)
+            if self.projection is None and self.reader.rows("SELECT 1 FROM projections LIMIT 1"):
+                log.warning(
+                    "%s was adapted with other models, so its projection is not in use."
+                    " Run intoer-nav adapt on it with --relearn.",
+                    path,
+                )
+        except BaseException:
+            self.reader.close()
+            raise
+
+    @cached_property
+    def poses(self) -> dict[int, np.ndarray]:
+        return self.reader.poses()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One searchable keyframe."""
+
+    source: OpenRoute
+    keyframe: int  # its id in the route file
+    frame: int
+
+
+class Atlas:
+    """Entries are numbered across all routes, in walking order within each."""
+
+    def __init__(self, sources: Sequence[OpenRoute], models: Models) -> None:
+        if not sources:
+            raise RouteError("No route is loaded.")
+        self.models, self.sources = models, tuple(sources)
+        self.routes = tuple(source.route for source in sources)
+        self.route_number = np.repeat(np.arange(len(sources)), [len(s.frame) for s in sources])
+        self.frame = np.concatenate([source.frame for source in sources])
+        self.appearance = np.concatenate([source.appearance for source in sources])
+        self._keyframe = np.concatenate([source.keyframe for source in sources])
+        along_s = [
+            np.interp(s.frame, s.route.keyframes.frame, s.route.keyframe_walking_s) for s in sources
+        ]
+        # One axis of walking time through all routes, too far apart to walk from one to the next.
+        self.start_s = np.cumsum([0, *(part[-1] + GAP_BETWEEN_ROUTES_S for part in along_s[:-1])])
+        self.axis_s = np.concatenate(along_s) + self.start_s[self.route_number]
+        self.index = DescriptorIndex(np.concatenate([source.descriptors for source in sources]))
+        self._end_s = self.start_s + [part[-1] for part in along_s]
+        spread = np.unique(np.linspace(0, len(self) - 1, SAMPLED_ENTRIES).astype(int))
+        self._sample = unit_length(self.index.vectors(spread))
+        self._is_adapted = any(source.projection is not None for source in sources)
+        self.points = lru_cache(CACHED_KEYFRAMES)(self._points)
+
+    @staticmethod
+    def open(paths: Sequence[Path], models: Models) -> "Atlas":
+        return Atlas(without_copies([OpenRoute(p, models) for p in each_once(paths)]), models)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def close(self) -> None:
+        for source in self.sources:
+            source.reader.close()
+
+    def entry(self, number: int) -> Entry:
+        source = self.sources[self.route_number[number]]
+        return Entry(source, int(self._keyframe[number]), int(self.frame[number]))
+
+    def view(self, number: int) -> View:
+        entry = self.entry(number)
+        return load_view(entry.source.reader, entry.keyframe)
+
+    def locate(self, axis_s: float) -> tuple[Route, float]:
+        """The route and the frame at a point of the axis."""
+        number = self.route_number[self.nearest_entry(axis_s)]
+        route = self.routes[number]
+        return route, route.frame_at(axis_s - self.start_s[number])
+
+    def nearest_entry(self, axis_s: float) -> int:
+        after = min(int(self.axis_s.searchsorted(axis_s)), len(self) - 1)
+        before = max(after - 1, 0)
+        return before if axis_s - self.axis_s[before] < self.axis_s[after] - axis_s else after
+
+    def around(self, axis_s: np.ndarray) -> np.ndarray:
+        """The entries on either side of these points of the axis, in order."""
+        after = self.axis_s.searchsorted(axis_s)
+        return np.unique(np.concatenate([after - 1, after, after + 1]).clip(0, len(self) - 1))
+
+    def route_at(self, axis_s: np.ndarray) -> np.ndarray:
+        """The route's number at each point of the axis; -1 beyond the ends of the routes."""
+        number = self.start_s.searchsorted(axis_s + END_MARGIN_S, "right") - 1
+        return np.where(axis_s <= self._end_s[number] + END_MARGIN_S, number, -1)
+
+    def beside(self, number: int) -> list[int]:
+        """The entries of the same recording about a step before and after, where there are any."""
+        found, route = [], self.route_number[number]
+        for direction in (-1, 1):
+            for other in range(number + direction, number + 9 * direction, direction):
+                if not 0 <= other < len(self) or self.route_number[other] != route:
+                    break
+                apart_s = abs(self.axis_s[other] - self.axis_s[number])
+                if self.appearance[other] == self.appearance[number] and apart_s >= LEAST_STEP_S:
+                    found.append(other)
+                    break
+        return found
+
+    def shortlist(self, queries: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
+        """The most alike entries, of all routes or of one, the best first."""
+        span = None if route is None else self.route_number.searchsorted([route, route + 1])
+        if not self._is_adapted:
+            return self.index.nearest(queries, count, span)
+        nearest = self.index.nearest(queries, 5 * count, span)
+        return nearest[np.argsort(-self.similarity(queries, nearest))[:count]]
+
+    def twins(self, number: int) -> list[int]:
+        """The entries most like this one that lie well away from it, the most alike first."""
+        alike = self.index.nearest(self.index.vectors(np.array([number]))[0], 30)
+        return alike[np.abs(self.axis_s[alike] - self.axis_s[number]) > TWINS_APART_S].tolist()
+
+    def standard_scores(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """Similarity in standard deviations above a typical entry's, whatever the models' scale."""
+        typical = _best_cosines(self._sample, np.atleast_2d(queries))
+        return (self.similarity(queries, numbers) - typical.mean()) / (typical.std() + 0.02)
+
+    def similarity(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+        """Cosine similarity of some entries to a descriptor, or to the best of its variants.
+
+        A learned projection reorders its own route's entries.
+        """
+        queries, vectors = np.atleast_2d(queries), self.index.vectors(numbers)
+        scores = _best_cosines(unit_length(vectors), queries)
+        routes = self.route_number[numbers]
+        for route in set(routes.tolist()):
+            if (matrix := self.sources[route].projection) is not None:
+                own = np.flatnonzero(routes == route)
+                learned = _best_cosines(unit_length(vectors[own] @ matrix.T), queries @ matrix.T)
+                # Learned scores don't compare across routes, so the shared ones are dealt anew.
+                scores[own[np.argsort(learned)]] = np.sort(scores[own])
+        return scores
+
+    def _points(self, number: int) -> Points:
+        entry = self.entry(number)
+        return load_points(entry.source.reader, self.models, entry.keyframe)
+
+
+@lru_cache(4)
+def _dimensions(models: Models) -> int:
+    return len(models.describe(Picture.of(np.zeros((48, 64, 3), np.uint8))))
+
+
+def _best_cosines(unit_vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    return (unit_vectors @ queries.T).max(axis=1) / (np.linalg.norm(queries[0]) + 1e-9)
+
+
+def each_once(paths: Iterable[Path]) -> list[Path]:
+    return list({path.resolve(): path for path in paths}.values())
+
+
+def without_copies(sources: Sequence[OpenRoute]) -> list[OpenRoute]:
+    """A route and its copy would fit equally everywhere, and neither would ever be confirmed."""
+    kept: dict[str, OpenRoute] = {}
+    for source in sources:
+        if (first := kept.setdefault(source.route.id, source)) is not source:
+            log.warning(
+                "%s is a copy of %s, and is not loaded.", source.reader.path, first.reader.path
+            )
+            source.reader.close()
+    return list(kept.values())

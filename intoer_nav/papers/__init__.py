@@ -1,0 +1,1 @@
+"""What exists only to reproduce the two papers. The wearer's path never imports it."""

@@ -1,0 +1,1 @@
+"""YAML and values as people type them."""
