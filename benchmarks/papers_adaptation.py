@@ -28,7 +28,7 @@ from intoer_nav.evaluation.learning import Recipe
 from intoer_nav.evaluation.validation import try_out
 from intoer_nav.frame import Frame
 from intoer_nav.network.atlas import Atlas
-from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, Method, Motion
+from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, Method, SpeedRange
 from intoer_nav.papers.regressions import softmax_weights
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.vision.features import Models
@@ -169,4 +169,4 @@ def _single(scored: Evaluation) -> Result:
 
 
 def _areas(scored: Evaluation, length: int) -> list[float]:
-    return [scored.sequence(matcher, length, Motion()).curve.auc for matcher in Matcher]
+    return [scored.sequence(matcher, length, SpeedRange()).curve.auc for matcher in Matcher]

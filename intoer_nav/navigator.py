@@ -7,8 +7,8 @@ import logging
 
 from intoer_nav.errors import UnreadableFrame
 from intoer_nav.frame import Frame
+from intoer_nav.guidance.dialogue import Dialogue
 from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Step
-from intoer_nav.guidance.guide import Guide
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
@@ -28,26 +28,28 @@ class Navigator:
         if tracker is None and atlas is not None:
             tracker = MetricTracker(Localiser(atlas, settings.geometry), atlas)
         self._tracker = tracker or _Nowhere()
-        self._guide = Guide(atlas.routes if atlas else (), settings, self._tracker.choose_route)
+        self._dialogue = Dialogue(
+            atlas.routes if atlas else (), settings, self._tracker.choose_route
+        )
         self._health = CameraHealth()
 
     @property
     def route(self) -> Route | None:
         """The one the wearer chose, or else was last confirmed on, or else the only one."""
-        return self._guide.route
+        return self._dialogue.route
 
     @property
     def muted(self) -> bool:
-        return self._guide.muted
+        return self._dialogue.muted
 
     def handle(self, event: Event) -> Step:
         if isinstance(event, Frame):
             position, reports = self._look(event)
-            return Step(position, self._guide.respond(position, reports))
+            return Step(position, self._dialogue.respond(position, reports))
         position = self._tracker.tick(event.time_s)
         reports = [event] if isinstance(event, Fault) else []
         command = event if isinstance(event, Command) else None
-        return Step(position, self._guide.respond(position, reports, command))
+        return Step(position, self._dialogue.respond(position, reports, command))
 
     def _look(self, frame: Frame) -> tuple[Position, list[Fault]]:
         health, tracker = self._health, self._tracker

@@ -24,12 +24,12 @@ def doctor(
 
     Each problem comes with a way to fix it.
     """
-    from intoer_nav.device.checks import Verdict, examine
+    from intoer_nav.device.checks import Severity, examine
     from intoer_nav.device.worker.feed import LiveCamera
 
     settings, problems = settings_from(config, routes=routes, output=output), 0
     for finding in examine(settings, LiveCamera(settings.camera), maps or (), models):
         show(str(finding))
-        problems += finding.verdict is Verdict.PROBLEM
+        problems += finding.severity is Severity.PROBLEM
     show(f"Problems found: {problems}.")
     raise typer.Exit(min(problems, 1))

@@ -12,7 +12,7 @@ from intoer_nav.cli.outputs import check_output, write_private
 from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import progress, show
 from intoer_nav.errors import UserError
-from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, Motion
+from intoer_nav.papers.choices import USUAL_LENGTHS, Matcher, SpeedRange
 
 if TYPE_CHECKING:
     from intoer_nav.frame import Frame
@@ -46,10 +46,10 @@ def evaluate(
     speeds: Annotated[
         tuple[float, float],
         Option(metavar="LOW HIGH", help="Both SeqSLAMs' speeds, relative to the recording's."),
-    ] = (Motion.slowest, Motion.fastest),
+    ] = (SpeedRange.slowest, SpeedRange.fastest),
     max_advance: Annotated[
         int, Option(min=1, max=MAX_SPEED, help="The most keyframes that NOSeqSLAM moves a step.")
-    ] = Motion.max_advance,
+    ] = SpeedRange.max_advance,
     geometry: Annotated[
         Literal["fundamental", "homography"], Option(help="How matches are verified.")
     ] = "fundamental",
@@ -85,7 +85,7 @@ def evaluate(
         seen = observe(walk_frames(walk, fps), stages, core)
         evaluation = Evaluation(seen, atlas.sources[0], known, tolerance)
         sequences = [
-            evaluation.sequence(matcher, length, Motion(*speeds, max_advance))
+            evaluation.sequence(matcher, length, SpeedRange(*speeds, max_advance))
             for matcher in dict.fromkeys(matchers or Matcher)
             for length in dict.fromkeys(lengths or USUAL_LENGTHS)
         ]

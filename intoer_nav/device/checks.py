@@ -34,7 +34,7 @@ PLUG_IN_CAMERA = (
 )
 
 
-class Verdict(StrEnum):
+class Severity(StrEnum):
     OK = "OK"
     NOTE = "Note"  # it works, but could be better
     PROBLEM = "Problem"
@@ -43,12 +43,14 @@ class Verdict(StrEnum):
 @dataclass(frozen=True)
 class Finding:
     subject: str
-    verdict: Verdict
+    severity: Severity
     detail: str
     fix: str = ""
 
     def __str__(self) -> str:
-        return f"{self.subject}: {self.verdict}. {self.detail}" + (self.fix and f" Fix: {self.fix}")
+        return f"{self.subject}: {self.severity}. {self.detail}" + (
+            self.fix and f" Fix: {self.fix}"
+        )
 
 
 def examine(
@@ -66,11 +68,11 @@ def usb_speed(usb: str | None) -> Finding:
     """`usb` is a RealSense's own word for its link; None without a RealSense."""
     found = partial(Finding, "USB speed")
     if not usb:
-        return found(Verdict.NOTE, "Not known: only a RealSense camera reports it.")
+        return found(Severity.NOTE, "Not known: only a RealSense camera reports it.")
     if usb.startswith(("1", "2")):
         fix = "Use a USB 3 socket and cable, and push the plug in quickly."
-        return found(Verdict.NOTE, f"USB {usb}, so the camera may use a slower mode.", fix)
-    return found(Verdict.OK, f"USB {usb}.")
+        return found(Severity.NOTE, f"USB {usb}, so the camera may use a slower mode.", fix)
+    return found(Severity.OK, f"USB {usb}.")
 
 
 def _camera(feed: Feed) -> Iterator[Finding]:
@@ -81,7 +83,7 @@ def _camera(feed: Feed) -> Iterator[Finding]:
     if isinstance(findings, list):
         yield from findings
     else:
-        yield Finding("Camera", Verdict.PROBLEM, "It hangs.", "Unplug it and plug it in again.")
+        yield Finding("Camera", Severity.PROBLEM, "It hangs.", "Unplug it and plug it in again.")
 
 
 def _try_camera(feed: Feed, link: Connection) -> None:
@@ -92,11 +94,11 @@ def _try_camera(feed: Feed, link: Connection) -> None:
         source = feed.open()
         if next(iter(source)).view.depth_m is None:
             detail = f"Found {source.description}. Distances will not be spoken."
-            camera = Finding("Camera", Verdict.NOTE, detail, "Use a RealSense, which has depth.")
+            camera = Finding("Camera", Severity.NOTE, detail, "Use a RealSense, which has depth.")
         else:
-            camera = Finding("Camera", Verdict.OK, f"Found {source.description}.")
+            camera = Finding("Camera", Severity.OK, f"Found {source.description}.")
     except SourceError as error:
-        camera = Finding("Camera", Verdict.PROBLEM, str(error), PLUG_IN_CAMERA)
+        camera = Finding("Camera", Severity.PROBLEM, str(error), PLUG_IN_CAMERA)
     link.send([camera, usb_speed(usb)])
 
 
@@ -104,8 +106,8 @@ def _speech(settings: DeviceSettings) -> Finding:
     try:
         Speech(settings).render(Prompts(settings.language).words("device.ready"))
     except SpeechError as error:
-        return Finding("Speech", Verdict.PROBLEM, str(error), "Run: sudo apt install espeak-ng")
-    return Finding("Speech", Verdict.OK, f"espeak-ng speaks the language {settings.language}.")
+        return Finding("Speech", Severity.PROBLEM, str(error), "Run: sudo apt install espeak-ng")
+    return Finding("Speech", Severity.OK, f"espeak-ng speaks the language {settings.language}.")
 
 
 def _sound(settings: DeviceSettings) -> Iterator[Finding]:
@@ -115,22 +117,22 @@ def _sound(settings: DeviceSettings) -> Iterator[Finding]:
             outputs, microphone = server.outputs(), server.microphone(settings.microphone)
     except OSError as error:
         fix = "Install pulseaudio-utils, start PipeWire or PulseAudio, and run this as its user."
-        yield found(Verdict.PROBLEM, str(error), fix)
+        yield found(Severity.PROBLEM, str(error), fix)
         return
     outputs = [output for output in outputs if output.name != PLACEHOLDER_SINK]
     try:
         chosen = OutputRule(settings.output).choose(outputs)
         Stream(chosen.name).close()
-        yield found(Verdict.OK, f"Speech goes to {chosen.description}.")
+        yield found(Severity.OK, f"Speech goes to {chosen.description}.")
     except OSError as error:
         names = ", ".join(output.name for output in outputs) or "none"
         fix = f"Switch the headset on, and pair it with bluetoothctl. The outputs now: {names}."
-        yield found(Verdict.PROBLEM, str(error), fix)
+        yield found(Severity.PROBLEM, str(error), fix)
     if microphone:
-        yield Finding("Microphone", Verdict.OK, f"Names are heard through {microphone}.")
+        yield Finding("Microphone", Severity.OK, f"Names are heard through {microphone}.")
     else:
         fix = "To speak names, connect one, or name it with the setting microphone."
-        yield Finding("Microphone", Verdict.NOTE, "None, so new places get numbers.", fix)
+        yield Finding("Microphone", Severity.NOTE, "None, so new places get numbers.", fix)
 
 
 def _buttons(settings: DeviceSettings) -> Finding:
@@ -138,19 +140,19 @@ def _buttons(settings: DeviceSettings) -> Finding:
     chosen = settings.buttons
     devices = {chosen: str(chosen)} if chosen else key_devices()
     if usable := [name for path, name in devices.items() if os.access(path, os.R_OK)]:
-        return found(Verdict.OK, f"Keys are read from {', '.join(usable)}.")
+        return found(Severity.OK, f"Keys are read from {', '.join(usable)}.")
     if any(path.exists() for path in devices):
         fix = "Run deploy/install.sh, or add this user to the group input and log in again."
-        return found(Verdict.PROBLEM, "This user may not read the keys.", fix)
+        return found(Severity.PROBLEM, "This user may not read the keys.", fix)
     fix = "Connect the headset, or a keypad. In a terminal, the keys 4, 5 and 6 work too."
-    return found(Verdict.PROBLEM, "No device has the three keys.", fix)
+    return found(Severity.PROBLEM, "No device has the three keys.", fix)
 
 
 def _battery(settings: DeviceSettings) -> Finding:
     if charge := read_charge(settings.battery):
-        return Finding("Battery", Verdict.OK, f"{charge.percent} percent.")
+        return Finding("Battery", Severity.OK, f"{charge.percent} percent.")
     detail = "Nothing reports a level, so there will be no warning before the power ends."
-    return Finding("Battery", Verdict.NOTE, detail, "Use a battery with a gauge that Linux reads.")
+    return Finding("Battery", Severity.NOTE, detail, "Use a battery with a gauge that Linux reads.")
 
 
 def _models_and_routes(
@@ -160,20 +162,22 @@ def _models_and_routes(
         models = load_models(folder)
     except UserError as error:
         fix = "Check the folder given with --models." if folder else "Install intoer-nav again."
-        yield Finding("Models", Verdict.PROBLEM, str(error), fix)
+        yield Finding("Models", Severity.PROBLEM, str(error), fix)
         return
-    yield Finding("Models", Verdict.OK, "They load.")
+    yield Finding("Models", Severity.OK, "They load.")
     found, routes = partial(Finding, "Routes"), settings.routes_folder
     opened, damaged = open_routes(maps or route_files(routes), models)
     for source in opened:
         source.reader.close()
         if (path := source.reader.path).stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
-            yield found(Verdict.NOTE, f"Others may see the pictures in {path}.", "chmod it to 600.")
+            yield found(
+                Severity.NOTE, f"Others may see the pictures in {path}.", "chmod it to 600."
+            )
     for damage in damaged.values():
-        yield found(Verdict.PROBLEM, str(damage), "Copy it again, record it again, or remove it.")
+        yield found(Severity.PROBLEM, str(damage), "Copy it again, record it again, or remove it.")
     if opened:
-        yield found(Verdict.OK, f"Loaded: {', '.join(source.route.name for source in opened)}.")
+        yield found(Severity.OK, f"Loaded: {', '.join(source.route.name for source in opened)}.")
     elif not damaged:
-        yield found(Verdict.NOTE, f"There is none in {routes}.", "Record one, or copy one there.")
+        yield found(Severity.NOTE, f"There is none in {routes}.", "Record one, or copy one there.")
     if not has_room(routes):
-        yield Finding("Storage", Verdict.PROBLEM, "It is full.", "Remove old routes or walks.")
+        yield Finding("Storage", Severity.PROBLEM, "It is full.", "Remove old routes or walks.")

@@ -59,7 +59,7 @@ class Status:
     recording: bool = False
     muted: bool = False
     route_id: str | None = None
-    standing: tuple[Command | Fault, ...] = ()  # choices and faults that still hold
+    in_force: tuple[Command | Fault, ...] = ()  # choices and faults that still hold
     playing_since_s: float | None = None
 
 

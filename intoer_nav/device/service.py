@@ -126,7 +126,7 @@ class _Service:
         missed_the_start = voice.connections == 1
         voice.say(*[READY_SOUND] * missed_the_start, say("device.headset_back"))
         self._panel.ask(Request.WHERE_AM_I)  # whose answer has every fault but the damaged routes
-        for fault in self._supervisor.status.standing if missed_the_start else ():
+        for fault in self._supervisor.status.in_force if missed_the_start else ():
             if isinstance(fault, Fault) and fault.kind is FaultKind.DAMAGED_ROUTE:
                 voice.say(say("fault.damaged_route", subject=fault.subject))
 

@@ -12,7 +12,7 @@ from intoer_nav.evaluation.metrics import Curve, precision_recall, top_k
 from intoer_nav.evaluation.observation import Observation
 from intoer_nav.evaluation.truth import Truth
 from intoer_nav.network.atlas import OpenRoute
-from intoer_nav.papers.choices import Matcher, Motion
+from intoer_nav.papers.choices import Matcher, SpeedRange
 from intoer_nav.papers.matchers import match_sequence
 from intoer_nav.routes.route import Route
 from intoer_nav.tracking.position import State
@@ -85,8 +85,8 @@ class Evaluation:
         descriptors = np.array([seen.descriptor for seen in self.walk.frames])
         return Association.of(descriptors, self.source, self.source.projection)
 
-    def sequence(self, matcher: Matcher, length: int, motion: Motion) -> Result:
-        """`motion` is relative to the recording's pace. A fast camera is thinned to match it."""
+    def sequence(self, matcher: Matcher, length: int, speeds: SpeedRange) -> Result:
+        """`speeds` is relative to the recording's pace. A fast camera is thinned to match it."""
         keyframes, count = self.source.route.keyframes, len(self.walk.frames)
         pace = _usual_gap([seen.time_s for seen in self.walk.frames]) / _usual_gap(keyframes.time_s)
         every = max(1, round(1 / pace))
@@ -97,10 +97,10 @@ class Evaluation:
             len(sampled),
             matcher,
             length,
-            Motion(
-                motion.slowest * pace,
-                motion.fastest * pace,
-                max(1, round(motion.max_advance * pace)),
+            SpeedRange(
+                speeds.slowest * pace,
+                speeds.fastest * pace,
+                max(1, round(speeds.max_advance * pace)),
             ),
         )
         latest = np.arange(count) // every

@@ -1,8 +1,8 @@
 """What the wearer hears on asking where they are, or what the route holds."""
 
-from intoer_nav.guidance.announcer import Announcer
-from intoer_nav.guidance.contact import whereabouts
-from intoer_nav.guidance.course import Course, Fix
+from intoer_nav.guidance.cues import Cues
+from intoer_nav.guidance.itinerary import Fix, Itinerary
+from intoer_nav.guidance.loss import whereabouts
 from intoer_nav.guidance.places import AT, AT_END
 from intoer_nav.guidance.wording import Phrase, Wording, is_place
 from intoer_nav.routes.marks import Mark
@@ -11,11 +11,11 @@ from intoer_nav.tracking.position import Doubt, Position, State
 LONGEST_PREVIEW = 12  # marks
 
 
-def where_am_i(words: Wording, announcer: Announcer, position: Position) -> Phrase:
-    fix, last = announcer.fix, announcer.progress.last
+def where_am_i(words: Wording, cues: Cues, position: Position) -> Phrase:
+    fix, last = cues.fix, cues.progress.last
     if fix and fix.confirmed:
-        return _where_confirmed(words, announcer, fix)
-    doubt = announcer.contact.doubt(position, last) if last else None
+        return _where_confirmed(words, cues, fix)
+    doubt = cues.loss.doubt(position, last) if last else None
     route, rival = position.route, position.rival
     if route and rival and rival is not route:
         both = {"route": words.route(route), "rival": words.route(rival)}
@@ -31,18 +31,18 @@ def where_am_i(words: Wording, announcer: Announcer, position: Position) -> Phra
     return words.joined(words.tell("position.looks_like", route=words.route(route)), doubt)
 
 
-def preview(words: Wording, course: Course, fix: Fix | None, destination: Mark) -> Phrase:
+def preview(words: Wording, itinerary: Itinerary, fix: Fix | None, destination: Mark) -> Phrase:
     """From the walker's position where it is confirmed, and from the start otherwise."""
-    route = course.route
+    route = itinerary.route
     frame = fix.frame if fix else float(route.keyframes.frame[0])
     key = "answer.preview_from_here" if fix else "answer.preview_from_start"
     sentences = [
         words.tell(key, route=words.route(route)),
-        _to_go(words, course, frame, destination),
+        _to_go(words, itinerary, frame, destination),
     ]
-    marks = [mark for mark in _worth_naming(course) if frame <= mark.frame <= destination.frame]
+    marks = [mark for mark in _worth_naming(itinerary) if frame <= mark.frame <= destination.frame]
     for mark in marks[:LONGEST_PREVIEW]:
-        what, metres = _named(words, course, mark), route.metres_between(frame, mark.frame)
+        what, metres = _named(words, itinerary, mark), route.metres_between(frame, mark.frame)
         if metres is None or metres < 1:
             sentences.append(words.tell("answer.then", what=what))
         else:
@@ -55,8 +55,8 @@ def preview(words: Wording, course: Course, fix: Fix | None, destination: Mark) 
     return words.joined(*sentences)
 
 
-def _where_confirmed(words: Wording, announcer: Announcer, fix: Fix) -> Phrase:
-    course, destination = fix.course, announcer.arrival.destination(fix.course)
+def _where_confirmed(words: Wording, cues: Cues, fix: Fix) -> Phrase:
+    itinerary, destination = fix.itinerary, cues.arrival.destination(fix.itinerary)
     sentences: list[Phrase | None] = []
     if any(map(is_place, fix.route.marks)):
         sentences.append(words.sentence(whereabouts(words, fix)))
@@ -65,12 +65,12 @@ def _where_confirmed(words: Wording, announcer: Announcer, fix: Fix) -> Phrase:
         for mark in fix.hazards
         if fix.gap_to_stretch(mark).within(AT, AT)
     ]
-    if announcer.progress.backward:
+    if cues.progress.backward:
         sentences.append(words.tell("hedged.wrong_way"))
-    elif destination.frame < fix.frame and destination is not course.end:
+    elif destination.frame < fix.frame and destination is not itinerary.end:
         place = words.place(fix.route, destination)
         sentences.append(words.tell("answer.destination_behind", place=place))
-    elif fix.gap(course.end.frame).ahead_by(AT_END):
+    elif fix.gap(itinerary.end.frame).ahead_by(AT_END):
         sentences += _what_is_next(words, fix, destination)
     else:
         sentences.append(words.sentence(words.say("mark.end")))
@@ -78,30 +78,30 @@ def _where_confirmed(words: Wording, announcer: Announcer, fix: Fix) -> Phrase:
 
 
 def _what_is_next(words: Wording, fix: Fix, destination: Mark) -> list[Phrase | None]:
-    ahead = (mark for mark in _worth_naming(fix.course) if mark.frame > fix.frame)
+    ahead = (mark for mark in _worth_naming(fix.itinerary) if mark.frame > fix.frame)
     mark = next(mark for mark in ahead if fix.gap(mark.frame).ahead_by(AT))
-    what, metres = _named(words, fix.course, mark), fix.gap(mark.frame).metres
+    what, metres = _named(words, fix.itinerary, mark), fix.gap(mark.frame).metres
     if metres is None:
         return [words.tell("answer.next", what=what)]
     distance = words.distance(metres, fix.uncertainty_m)
     further = mark.frame < destination.frame
     return [
         words.tell("answer.next_in", distance=distance, what=what),
-        _to_go(words, fix.course, fix.frame, destination) if further else None,
+        _to_go(words, fix.itinerary, fix.frame, destination) if further else None,
     ]
 
 
-def _to_go(words: Wording, course: Course, frame: float, destination: Mark) -> Phrase | None:
-    metres = course.route.metres_between(frame, destination.frame)
+def _to_go(words: Wording, itinerary: Itinerary, frame: float, destination: Mark) -> Phrase | None:
+    metres = itinerary.route.metres_between(frame, destination.frame)
     if metres is None or metres < 1:
         return None
     return words.tell("answer.to_go", distance=words.distance(metres))
 
 
-def _worth_naming(course: Course) -> list[Mark]:
-    marks = [mark for mark in course.route.marks if is_place(mark) or mark.turn or mark.hazard]
-    return [*marks, course.end]
+def _worth_naming(itinerary: Itinerary) -> list[Mark]:
+    marks = [mark for mark in itinerary.route.marks if is_place(mark) or mark.turn or mark.hazard]
+    return [*marks, itinerary.end]
 
 
-def _named(words: Wording, course: Course, mark: Mark) -> Phrase:
-    return words.say("mark.end") if mark is course.end else words.mark(course.route, mark)
+def _named(words: Wording, itinerary: Itinerary, mark: Mark) -> Phrase:
+    return words.say("mark.end") if mark is itinerary.end else words.mark(itinerary.route, mark)

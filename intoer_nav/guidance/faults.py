@@ -22,7 +22,7 @@ class Faults:
         return not any(kind in BLINDING for kind, _ in self._active)
 
     @property
-    def standing(self) -> list[Phrase]:
+    def in_force(self) -> list[Phrase]:
         """Those that bear on the walk. A damaged route would be tedious to hear of all day."""
         return [p for (kind, _), p in self._active.items() if kind is not FaultKind.DAMAGED_ROUTE]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import HERE, Fix, Gap, Reach, end_of
+from intoer_nav.guidance.itinerary import HERE, Fix, Gap, Reach, end_of
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.notices import NOTICE, in_distance
 from intoer_nav.guidance.progress import (
@@ -74,7 +74,7 @@ class Hazards:
     def unplaced(self, time_s: float, last: Fix) -> Iterator[Message]:
         """The estimate has leapt to a look-alike, but the walker has likelier gone straight on."""
         if time_s - last.time_s <= BROKEN_AFTER_S:
-            yield from self.coasting(Fix(last.course, Position(time_s), last.frame), last)
+            yield from self.coasting(Fix(last.itinerary, Position(time_s), last.frame), last)
 
     def when_lost(self, last: Fix) -> list[Phrase]:
         """The hazard that the walker was on, and those they were heading for, nearest first."""
@@ -93,7 +93,7 @@ class Hazards:
         if self._progress.backward:
             return gap.reversed()
         # Where the recorder walked slowly, their seconds are too short a warning.
-        return Gap(gap.metres, min(gap.seconds, gap.seconds / self._progress.haste))
+        return Gap(gap.metres, min(gap.seconds, gap.seconds / self._progress.pace_ratio))
 
     def _has_turned_back_to(self, fix: Fix, gap: Gap) -> bool:
         """Facing a hazard just passed, which may be reached before the change of way is known."""

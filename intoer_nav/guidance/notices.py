@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import Fix, Gap, Reach
+from intoer_nav.guidance.itinerary import Fix, Gap, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import Latch, Progress
 from intoer_nav.guidance.settings import Verbosity
@@ -39,8 +39,8 @@ class Notices:
 
     def _ahead(self, fix: Fix, destination: Mark) -> Iterator[Message]:
         nearest = True
-        for mark in (*fix.marks, fix.course.end):
-            if not (mark.turn or is_place(mark) or mark is fix.course.end):
+        for mark in (*fix.marks, fix.itinerary.end):
+            if not (mark.turn or is_place(mark) or mark is fix.itinerary.end):
                 continue
             gap = fix.gap(mark.frame)
             if not gap.ahead_by(CALL):
@@ -61,7 +61,7 @@ class Notices:
 
     def _notice(self, fix: Fix, mark: Mark, gap: Gap) -> Phrase:
         words = self._words
-        if mark is fix.course.end:
+        if mark is fix.itinerary.end:
             what = words.say("mark.end")
         elif mark.turn:
             what = words.at_landmark(words.turn(mark), fix.route, mark)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from intoer_nav.guidance.course import HERE, Course, Fix, Reach
+from intoer_nav.guidance.itinerary import HERE, Fix, Itinerary, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import WAVER_S, Latch, Progress
 from intoer_nav.guidance.settings import Verbosity
@@ -31,7 +31,7 @@ class Places:
             self._latch.rearm(fix)
         for mark in fix.marks:
             # A walker stops on hearing of the arrival, so the last place must come no later.
-            is_last = mark.frame >= fix.course.end.frame
+            is_last = mark.frame >= fix.itinerary.end.frame
             crossed = self._progress.just_crossed(mark.frame)
             behind, ahead = STILL_NEAR if crossed else LATEST, AT_END if is_last else AT
             reached = fix.gap(mark.frame).within(behind, ahead)
@@ -77,14 +77,16 @@ class Arrival:
         self._latch, self._hinted = Latch(REARM, REST_S), Latch(REARM, REST_S)
         self._approaching: Route | None = None
 
-    def destination(self, course: Course) -> Mark:
-        return self.chosen[1] if self.chosen and self.chosen[0] is course.route else course.end
+    def destination(self, itinerary: Itinerary) -> Mark:
+        return (
+            self.chosen[1] if self.chosen and self.chosen[0] is itinerary.route else itinerary.end
+        )
 
     def confirmed(self, fix: Fix) -> Iterator[Message]:
         if self._progress.settled:
             self._latch.rearm(fix)
             self._hinted.rearm(fix)
-        goal, end = self.destination(fix.course), fix.course.end
+        goal, end = self.destination(fix.itinerary), fix.itinerary.end
         if goal is not end and (
             fix.gap(goal.frame).within(LATEST, AT) or self._progress.just_crossed(goal.frame)
         ):
@@ -102,7 +104,7 @@ class Arrival:
             yield self._arrived(fix, self._words.tell("mark.arrived_at_end", route=route), None)
 
     def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
-        goal, words = self.destination(fix.course), self._words
+        goal, words = self.destination(fix.itinerary), self._words
         if (
             fix.time_s - last.time_s >= WAVER_S
             and self._approaching is fix.route
@@ -111,12 +113,14 @@ class Arrival:
             and not self._latch.is_spent(fix, goal)
             and self._hinted.fire(fix, goal)
         ):
-            what = words.say("mark.end") if goal is fix.course.end else words.place(fix.route, goal)
+            what = (
+                words.say("mark.end") if goal is fix.itinerary.end else words.place(fix.route, goal)
+            )
             yield Message(Kind.MAYBE_ARRIVED, words.tell("hedged.arrived", what=what), goal.name)
 
     def _has_walked_to_end(self, fix: Fix) -> bool:
         """A loop's start looks like its end, so being there is not enough."""
-        end = fix.course.end.frame
+        end = fix.itinerary.end.frame
         if fix.gap(end).ahead_by(APPROACH):
             self._approaching = fix.route
         elif self._progress.previous is None and not self._progress.resumed:

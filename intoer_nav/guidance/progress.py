@@ -2,7 +2,7 @@
 
 import math
 
-from intoer_nav.guidance.course import Fix, Reach
+from intoer_nav.guidance.itinerary import Fix, Reach
 from intoer_nav.routes.marks import Mark
 
 JITTER_S = 3.0  # of walking: an estimate may step this far either way
@@ -13,7 +13,7 @@ RESPONSE_S = 2.9  # to hear a direction, act on it, and show the result over a s
 ASTRAY_M, FACING_BACK_DEG = 3.0, 135
 WAVER_S = 0.9  # a shorter doubt is not worth words
 PACE_MEMORY_S = 6.0
-MOST_HASTE = 2.2  # more, and a warning would fall due beyond where it re-arms
+GREATEST_PACE_RATIO = 2.2  # more, and a warning would fall due beyond where it re-arms
 TURNED_BACK = Reach(3, 6)
 TURNED_FORWARD = Reach(1, 2.5)
 
@@ -50,9 +50,9 @@ class Progress:
         return self.last is not None and self.last.time_s - self._steady_since_s >= SETTLED_AFTER_S
 
     @property
-    def haste(self) -> float:
+    def pace_ratio(self) -> float:
         """How much sooner than recorded things are reached, where that is more than jitter."""
-        return min(self._pace, MOST_HASTE) if self._pace > BRISK else 1.0
+        return min(self._pace, GREATEST_PACE_RATIO) if self._pace > BRISK else 1.0
 
     def is_responding(self, fix: Fix) -> bool:
         """A second direction given now would be added to the first, and overshoot."""
@@ -127,4 +127,6 @@ def _shows_direction(fix: Fix) -> bool:
 
 def _walkable(before: Fix, after: Fix) -> bool:
     reach_s = JITTER_S + BRISK * (after.time_s - before.time_s)
-    return before.course is after.course and abs(after.walking_s - before.walking_s) <= reach_s
+    return (
+        before.itinerary is after.itinerary and abs(after.walking_s - before.walking_s) <= reach_s
+    )

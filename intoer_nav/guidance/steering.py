@@ -6,7 +6,7 @@ It goes by the ground covered, because the camera's direction is not the body's.
 import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import Fix
+from intoer_nav.guidance.itinerary import Fix
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import Progress
 from intoer_nav.guidance.wording import Phrase, Wording, turn_deg

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import Fix
+from intoer_nav.guidance.itinerary import Fix
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import FACING_BACK_DEG, Progress
 from intoer_nav.guidance.wording import Wording

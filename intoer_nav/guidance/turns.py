@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import HERE, Fix, Reach
+from intoer_nav.guidance.itinerary import HERE, Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import FACING_BACK_DEG, WAVER_S, Latch, Progress, rearm_warnings
 from intoer_nav.guidance.steering import Steering, is_steerable
@@ -122,7 +122,7 @@ def _is_due(fix: Fix, before: Fix | None, mark: Mark) -> bool:
     ):
         return False
     gap = fix.gap(mark.frame)
-    if not (before and before.course is fix.course and before.frame < mark.frame):
+    if not (before and before.itinerary is fix.itinerary and before.frame < mark.frame):
         return gap.within(LATEST_ON_FIRST_SIGHT, CALL)
     # Far inside a corner, one meets the next leg well past its start, and still facing across it.
     facing_across = fix.metric and -fix.metric.heading_deg / turn_deg(mark) > 1 / 3

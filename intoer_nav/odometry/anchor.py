@@ -24,7 +24,7 @@ WALKING_M_S = 0.6
 CLOSE_M, CLOSE_S = 1.6, 1.4
 WALL_SHARE = 0.8  # of the picture: something so large is no passer-by
 SAME_CORNER_PX = 6.0
-HANDOVER_SD = 0.03  # of a point's nearness
+HANDOVER_SD = 0.03  # of a point's inverse depth
 
 
 class Anchor:
@@ -72,19 +72,22 @@ class Anchor:
         tracks = fit.inliers.triangulated(
             np.arange(len(fit.seen)), fit.seen, noise, fit.world_t_camera
         )
-        nearness = tracks.project(np.linalg.inv(fit.world_t_camera), tracks.nearness)[2]
+        inverse_depth = tracks.project(np.linalg.inv(fit.world_t_camera), tracks.inverse_depth)[2]
         sd = np.hypot(
-            tracks.nearness_sd * (nearness / tracks.nearness) ** 2, HANDOVER_SD * nearness
+            tracks.inverse_depth_sd * (inverse_depth / tracks.inverse_depth) ** 2,
+            HANDOVER_SD * inverse_depth,
         )
         apart_px = np.abs((own.rays[:, :2] @ (1, 1j))[:, None] - fit.seen) * self._camera.fx
         track = apart_px.argmin(axis=1)
         heir = (
-            (apart_px.min(axis=1) < SAME_CORNER_PX) & ~own.measured & (sd[track] < own.nearness_sd)
+            (apart_px.min(axis=1) < SAME_CORNER_PX)
+            & ~own.measured
+            & (sd[track] < own.inverse_depth_sd)
         )
         return replace(
             own,
-            nearness=np.where(heir, nearness[track], own.nearness),
-            nearness_sd=np.where(heir, sd[track], own.nearness_sd),
+            inverse_depth=np.where(heir, inverse_depth[track], own.inverse_depth),
+            inverse_depth_sd=np.where(heir, sd[track], own.inverse_depth_sd),
         )
 
     def inherit(self, located: Fit) -> None:
@@ -113,7 +116,7 @@ class Anchor:
     def _follow(self, other: "Anchor", guess: np.ndarray) -> Fit | None:
         """By optical flow: exact, but it needs a fair guess of `anchor_t_other`."""
         landmarks, matrix = self.landmarks, other._camera.matrix
-        directions = landmarks.project(np.linalg.inv(guess), landmarks.nearness)[0]
+        directions = landmarks.project(np.linalg.inv(guess), landmarks.inverse_depth)[0]
         expected_px, size = pixels_of(directions, other._camera), other._grey.shape[::-1]
         # Turning the picture first leaves the flow only the parallax to find.
         turn = matrix @ guess[:3, :3].T

@@ -9,7 +9,7 @@ from intoer_nav.vision.features import unit_length
 SAMPLES, TRIALS = 600, 60
 LEAST_SHARE = 0.08  # of the picture
 LENS_HEIGHT_M = (0.25, 2.2)
-FLAT_WITHIN = 0.012  # in nearness, 1/m
+FLAT_WITHIN = 0.012  # in inverse depth, 1/m
 STEEPEST_VIEW_DEG = 65.0
 
 
@@ -21,17 +21,17 @@ def down_in(view: View) -> np.ndarray | None:
     pixels = rng.uniform(0, view.image.shape[1::-1], (SAMPLES, 2))
     directions = directions_of(pixels, view.intrinsics)
     depth_m = depth_at(view, directions)[:, 0]
-    rays, nearness = rays_of(directions[depth_m > 0]), 1 / depth_m[depth_m > 0]
+    rays, inverse_depth = rays_of(directions[depth_m > 0]), 1 / depth_m[depth_m > 0]
     if len(rays) < LEAST_SHARE * SAMPLES:
         return None
-    # On a plane, nearness is the ray times the plane's normal over its distance.
+    # On a plane, inverse depth is the ray times the plane's normal over its distance.
     trios = rng.integers(len(rays), size=(TRIALS, 3))
-    planes = (np.linalg.pinv(rays[trios]) @ nearness[trios, None])[..., 0]
-    on_plane = np.abs(planes @ rays.T - nearness) < FLAT_WITHIN
+    planes = (np.linalg.pinv(rays[trios]) @ inverse_depth[trios, None])[..., 0]
+    on_plane = np.abs(planes @ rays.T - inverse_depth) < FLAT_WITHIN
     best = on_plane[np.argmax(on_plane.sum(axis=1) * _likeness_to_ground(planes))]
     if best.sum() < LEAST_SHARE * SAMPLES:
         return None
-    plane = np.linalg.lstsq(rays[best], nearness[best])[0]
+    plane = np.linalg.lstsq(rays[best], inverse_depth[best])[0]
     return unit_length(plane) if _likeness_to_ground(plane) else None
 
 

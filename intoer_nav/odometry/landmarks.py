@@ -1,7 +1,7 @@
 """Points in space, each as a ray from the camera that saw it and a depth that may be unknown.
 
-Depth is held as nearness, its inverse in 1/m. A stereo camera's noise is even in nearness, and a
-point beyond the camera's range is simply one of small and vague nearness.
+Depth is held as its inverse, in 1/m. A stereo camera's noise is even in that, and a point beyond
+the camera's range is simply one of small and vague inverse depth.
 Directions in a camera are complex numbers: x + iy on the plane z = 1.
 """
 
@@ -13,23 +13,23 @@ import numpy as np
 from intoer_nav.frame import Intrinsics, View
 
 SENSOR_SD = 0.006
-UNKNOWN_NEARNESS, UNKNOWN_SD = 0.12, 0.2
-MEASURED_WITHIN = 0.15  # of its nearness: a point known so well gives a pose its scale
+UNKNOWN_INVERSE_DEPTH, UNKNOWN_SD = 0.12, 0.2
+MEASURED_WITHIN = 0.15  # of its inverse depth: a point known so well gives a pose its scale
 NEIGHBOURS_PX = np.array([(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)])
 
 
 @dataclass(frozen=True, eq=False)
 class Landmarks:
     origins: np.ndarray  # [n, 3]
-    rays: np.ndarray  # [n, 3]; a point is at origin + ray / nearness
-    nearness: np.ndarray
-    nearness_sd: np.ndarray
+    rays: np.ndarray  # [n, 3]; a point is at origin + ray / inverse_depth
+    inverse_depth: np.ndarray
+    inverse_depth_sd: np.ndarray
 
     @staticmethod
     def seen(view: View, directions: np.ndarray, world_t_camera: np.ndarray) -> "Landmarks":
         rays = rays_of(directions) @ world_t_camera[:3, :3].T
         origins = np.broadcast_to(world_t_camera[:3, 3], rays.shape)
-        return Landmarks(origins, rays, *_nearness(view, directions))
+        return Landmarks(origins, rays, *_inverse_depth(view, directions))
 
     @staticmethod
     def joined(parts: Sequence["Landmarks"]) -> "Landmarks":
@@ -43,43 +43,49 @@ class Landmarks:
 
     @property
     def measured(self) -> np.ndarray:
-        return self.nearness_sd < MEASURED_WITHIN * self.nearness
+        return self.inverse_depth_sd < MEASURED_WITHIN * self.inverse_depth
 
     @property
     def xyz(self) -> np.ndarray:
-        return self.origins + self.rays / self.nearness[:, None]
+        return self.origins + self.rays / self.inverse_depth[:, None]
 
     def project(
-        self, camera_t_world: np.ndarray, nearness: np.ndarray
+        self, camera_t_world: np.ndarray, inverse_depth: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Directions in another camera, how they move with nearness, and nearness to that camera.
+        """Directions in another camera, how they move with inverse depth, and that depth from it.
 
         A point behind the camera is put far outside any picture.
         """
         rotation = camera_t_world[:3, :3].T
         baseline = self.origins @ rotation + camera_t_world[:3, 3]
-        x, y, z = (self.rays @ rotation + baseline * nearness[:, None]).T
+        x, y, z = (self.rays @ rotation + baseline * inverse_depth[:, None]).T
         z = np.maximum(z, 1e-3)
         directions = (x + 1j * y) / z
         parallax = (baseline[:, 0] + 1j * baseline[:, 1] - directions * baseline[:, 2]) / z
-        return directions, parallax, nearness / z
+        return directions, parallax, inverse_depth / z
 
     def triangulated(
         self, which: np.ndarray, seen: np.ndarray, noise: float, world_t_camera: np.ndarray
     ) -> "Landmarks":
         """Better depths for some points, from where a camera of known pose has seen them."""
         some, camera_t_world = self[which], np.linalg.inv(world_t_camera)
-        nearness, prior_variance = some.nearness, some.nearness_sd**2
+        inverse_depth, prior_variance = some.inverse_depth, some.inverse_depth_sd**2
         for _ in range(3):
-            directions, parallax, _ = some.project(camera_t_world, nearness)
-            miss = seen - directions + parallax * (nearness - some.nearness)
+            directions, parallax, _ = some.project(camera_t_world, inverse_depth)
+            miss = seen - directions + parallax * (inverse_depth - some.inverse_depth)
             variance = 1 / (1 / prior_variance + np.abs(parallax / noise) ** 2)
-            nearness = some.nearness + variance * (miss * parallax.conj()).real / noise**2
-        left = np.abs(seen - some.project(camera_t_world, nearness)[0]) / noise
-        fits = (left**2 + (nearness - some.nearness) ** 2 / prior_variance < 6) & (nearness > 0)
-        better = replace(self, nearness=self.nearness.copy(), nearness_sd=self.nearness_sd.copy())
-        better.nearness[which[fits]] = nearness[fits]
-        better.nearness_sd[which[fits]] = np.sqrt(variance[fits])
+            inverse_depth = some.inverse_depth + variance * (miss * parallax.conj()).real / noise**2
+        left = np.abs(seen - some.project(camera_t_world, inverse_depth)[0]) / noise
+        fits = (left**2 + (inverse_depth - some.inverse_depth) ** 2 / prior_variance < 6) & (
+            inverse_depth > 0
+        )
+        better = replace(
+            self,
+            inverse_depth=self.inverse_depth.copy(),
+            inverse_depth_sd=self.inverse_depth_sd.copy(),
+        )
+        better.inverse_depth[which[fits]] = inverse_depth[fits]
+        better.inverse_depth_sd[which[fits]] = np.sqrt(variance[fits])
         return better
 
 
@@ -108,13 +114,13 @@ def depth_at(view: View, directions: np.ndarray) -> np.ndarray:
     return np.nan_to_num(view.depth_m[y, x], posinf=0)
 
 
-def _nearness(view: View, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _inverse_depth(view: View, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     depth_m = depth_at(view, directions)
     known = depth_m > 0
-    nearness = known / np.maximum(depth_m, 1e-3)
+    inverse_depth = known / np.maximum(depth_m, 1e-3)
     # Corners often lie on an outline, where the depth may belong to either side.
-    step = (np.abs(nearness - nearness[:, :1]) * known).max(axis=1)
+    step = (np.abs(inverse_depth - inverse_depth[:, :1]) * known).max(axis=1)
     return (
-        np.where(known[:, 0], nearness[:, 0], UNKNOWN_NEARNESS),
+        np.where(known[:, 0], inverse_depth[:, 0], UNKNOWN_INVERSE_DEPTH),
         np.where(known[:, 0], np.hypot(SENSOR_SD, step / 2), UNKNOWN_SD),
     )

@@ -103,11 +103,11 @@ def _hypotheses(
 def _refined(
     landmarks: Landmarks, seen: np.ndarray, noise: float, camera_t_world: np.ndarray
 ) -> Fit:
-    """Gauss-Newton with Cauchy weights, each point's nearness eliminated."""
-    nearness, prior_variance = landmarks.nearness, landmarks.nearness_sd**2
+    """Gauss-Newton with Cauchy weights, each point's inverse depth eliminated."""
+    inverse_depth, prior_variance = landmarks.inverse_depth, landmarks.inverse_depth_sd**2
     for _ in range(MAX_STEPS):
-        directions, parallax, near = landmarks.project(camera_t_world, nearness)
-        miss = seen - directions + parallax * (nearness - landmarks.nearness)
+        directions, parallax, near = landmarks.project(camera_t_world, inverse_depth)
+        miss = seen - directions + parallax * (inverse_depth - landmarks.inverse_depth)
         length = np.abs(parallax) + 1e-12
         along = (parallax.conj() + 1e-12) / length  # turns each parallax onto the real axis
         variance = noise**2 + prior_variance * length**2
@@ -115,10 +115,10 @@ def _refined(
         turning = [-(y * directions + 1j), x * directions + 1, 1j * directions]
         rows = np.array([*turning, near, 1j * near, -near * directions, miss]) * along
         slid = prior_variance * length * rows[6].real / variance
-        nearness = np.maximum(landmarks.nearness + slid, 0)
+        inverse_depth = np.maximum(landmarks.inverse_depth + slid, 0)
         lengthwise, crosswise = rows.real / np.sqrt(variance), rows.imag / noise
         # Nothing is farther than infinity, so sliding beyond it counts as a plain miss.
-        beyond = (nearness - landmarks.nearness - slid) * length / noise
+        beyond = (inverse_depth - landmarks.inverse_depth - slid) * length / noise
         squared_sds = lengthwise[6] ** 2 + crosswise[6] ** 2 + np.minimum(beyond**2, 1e4) / 4
         weights = (np.abs(directions) < 4) / (1 + squared_sds / 4) ** 2
         normal = (lengthwise * weights) @ lengthwise.T + (crosswise * weights) @ crosswise.T

@@ -14,7 +14,7 @@ class Matcher(StrEnum):
 
 
 @dataclass(frozen=True)
-class Motion:
+class SpeedRange:
     """How far a walker may move from one query to the next, in references."""
 
     slowest: float = 0.8

@@ -9,19 +9,19 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from intoer_nav.papers.choices import Matcher, Motion
+from intoer_nav.papers.choices import Matcher, SpeedRange
 
 CONTRAST_RADIUS = 5  # references each side; rivals are also sought beyond this
 SPEEDS = 5
 VALUES_A_BLOCK = 200_000  # keeps the working arrays in the processor's cache
 
 
-def seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
+def seqslam(distances: np.ndarray, length: int, speeds: SpeedRange) -> np.ndarray:
     """Minus the mean contrast-normalised distance along the best straight line."""
     enhanced = contrast_normalised(distances)
     queries, references = enhanced.shape
     ages = np.arange(min(length, queries))
-    lags = np.rint(np.outer(np.linspace(motion.slowest, motion.fastest, SPEEDS), ages)).astype(int)
+    lags = np.rint(np.outer(np.linspace(speeds.slowest, speeds.fastest, SPEEDS), ages)).astype(int)
     reach = int(lags.max())
     padded = np.pad(enhanced, ((0, 0), (reach, 0)))  # before the route is no evidence either way
     best = np.full_like(enhanced, np.inf)
@@ -33,7 +33,7 @@ def seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
     return -best / length
 
 
-def cone_seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
+def cone_seqslam(distances: np.ndarray, length: int, speeds: SpeedRange) -> np.ndarray:
     """The share of the window's single-frame best matches inside the cone of allowed speeds."""
     queries, references = distances.shape
     nearest = distances.argmin(axis=1)
@@ -41,18 +41,18 @@ def cone_seqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarr
     edges = np.zeros((queries, references + 1), np.int32)
     for age in range(min(length, queries)):
         rows, earlier = np.arange(age, queries), nearest[: queries - age]
-        first, last = round(motion.slowest * age), round(motion.fastest * age)
+        first, last = round(speeds.slowest * age), round(speeds.fastest * age)
         edges[rows, np.minimum(earlier + first, references)] += 1
         edges[rows, np.minimum(earlier + last + 1, references)] -= 1
     return edges[:, :-1].cumsum(axis=1, dtype=np.float32) / length
 
 
-def noseqslam(distances: np.ndarray, length: int, motion: Motion) -> np.ndarray:
+def noseqslam(distances: np.ndarray, length: int, speeds: SpeedRange) -> np.ndarray:
     """Minus the mean distance along the best path that advances 0 to `max_advance` a step."""
     paths = distances.copy()
     for _ in range(min(length, len(distances)) - 1):
         arriving = paths[:-1].copy()
-        for step in range(1, min(motion.max_advance + 1, distances.shape[1])):
+        for step in range(1, min(speeds.max_advance + 1, distances.shape[1])):
             np.minimum(arriving[:, step:], paths[:-1, :-step], out=arriving[:, step:])
         np.add(distances[1:], arriving, out=paths[1:])
     return -paths / length
@@ -66,7 +66,7 @@ def match_sequence(
     queries: int,
     matcher: Matcher,
     length: int,
-    motion: Motion,
+    speeds: SpeedRange,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each query's best reference and the confidence in it.
 
@@ -78,7 +78,7 @@ def match_sequence(
         lead = min(start, length - 1)
         own = slice(start, start + block)
         rows = distances(slice(start - lead, own.stop))
-        scores = SCORERS[matcher](rows, length, motion)[lead:]
+        scores = SCORERS[matcher](rows, length, speeds)[lead:]
         top = scores.max(axis=1, keepdims=True)
         best[own] = np.where(scores == top, rows[lead:], np.inf).argmin(axis=1)
         confidence[own] = top[:, 0] if matcher is Matcher.CONE else lead_over_rival(scores)

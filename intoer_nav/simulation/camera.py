@@ -14,7 +14,7 @@ from intoer_nav.simulation.world import Material, Surface, World
 FIELD_OF_VIEW_DEG = 69.0
 STRIDE_M = 1.4  # two steps
 DEPTH_RANGE_M = (0.25, 4.0)
-NEARNESS_NOISE = 0.004  # in 1/m, as with stereo: 2 cm at 2 m and 6 cm at 4 m
+INVERSE_DEPTH_NOISE = 0.004  # in 1/m, as with stereo: 2 cm at 2 m and 6 cm at 4 m
 NOISE_MARGIN_PX = 64
 
 
@@ -77,19 +77,19 @@ class Camera:
     def view(self, stance: Stance, time_s: float) -> View:
         conditions, pose = self._conditions, self.pose(stance)
         rng = np.random.default_rng([conditions.seed, round(time_s * 1000)])
-        image, nearness = self._render(pose, self._crowd.surfaces(time_s, stance.xy))
+        image, inverse_depth = self._render(pose, self._crowd.surfaces(time_s, stance.xy))
         if rng.random() < conditions.blurred:
             image = cv2.filter2D(image, -1, _streak(rng))
         image = cv2.add(image, self._window(self._grain, rng), dtype=cv2.CV_8U)
-        depth_m = self._measured(nearness, rng) if conditions.depth else None
+        depth_m = self._measured(inverse_depth, rng) if conditions.depth else None
         return View(image, depth_m, self.intrinsics, -pose[2, :3] if conditions.imu else None)
 
-    def _measured(self, nearness: np.ndarray, rng: Generator) -> np.ndarray:
-        nearness += NEARNESS_NOISE * self._window(self._ripple, rng)
+    def _measured(self, inverse_depth: np.ndarray, rng: Generator) -> np.ndarray:
+        inverse_depth += INVERSE_DEPTH_NOISE * self._window(self._ripple, rng)
         nearest_m, farthest_m = DEPTH_RANGE_M
-        known = (nearness > 1 / farthest_m) & (nearness < 1 / nearest_m)
+        known = (inverse_depth > 1 / farthest_m) & (inverse_depth < 1 / nearest_m)
         known &= self._window(self._holes, rng) < 1.6
-        return known / np.maximum(nearness, np.float32(1e-3))
+        return known / np.maximum(inverse_depth, np.float32(1e-3))
 
     def _window(self, noise: np.ndarray, rng: Generator) -> np.ndarray:
         (left, top), (width, height) = (

@@ -42,10 +42,12 @@ class Renderer:
         outside = np.array([z < NEAR_M, z > FAR_M, x < 0, y < 0, x > width * z, y > height * z])
         seen = np.flatnonzero(~outside.all(axis=2).any(axis=0) & (np.linalg.det(spans) > 1e-6))
         seen = seen[np.argsort(z[seen].mean(axis=1))]  # nearest first: hidden ones need no warp
-        image, nearness = self._sky.copy(), np.zeros((height, width), np.float32)
+        image, inverse_depth = self._sky.copy(), np.zeros((height, width), np.float32)
         for number, inverse in zip(seen, np.linalg.inv(homographies[seen])):
-            self._draw(surfaces[number], _projected(corners[number].T), inverse, image, nearness)
-        return image, nearness
+            self._draw(
+                surfaces[number], _projected(corners[number].T), inverse, image, inverse_depth
+            )
+        return image, inverse_depth
 
     def _draw(
         self,
@@ -53,11 +55,11 @@ class Renderer:
         outline_px: np.ndarray,
         surface_from_px: np.ndarray,
         image: np.ndarray,
-        nearness: np.ndarray,
+        inverse_depth: np.ndarray,
     ) -> None:
         left, top, width, height = cv2.boundingRect(outline_px)
         left, top, right, bottom = max(left, 0), max(top, 0), left + width + 1, top + height + 1
-        known = nearness[top : max(bottom, 0), left : max(right, 0)]
+        known = inverse_depth[top : max(bottom, 0), left : max(right, 0)]
         if not known.size:
             return
         height, width = known.shape

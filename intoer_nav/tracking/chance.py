@@ -3,7 +3,7 @@
 import statistics
 
 from intoer_nav.network.atlas import TWINS_APART_S
-from intoer_nav.tracking.fixes import Fix
+from intoer_nav.tracking.fixes import Verification
 
 MARGIN, NEVER_CHANCE_INLIERS = 1.6, 35
 LEARNING_RATE = 0.5
@@ -15,7 +15,9 @@ class Chance:
         self.inliers = 0.0  # what unrelated keyframes have lately earned
         self._usual = 0.0  # and what the best one has
 
-    def beaten_by(self, fixes: list[Fix], elapsed_s: float, sure: bool) -> list[Fix]:
+    def beaten_by(
+        self, fixes: list[Verification], elapsed_s: float, sure: bool
+    ) -> list[Verification]:
         """Takes one frame's fixes, the best first, and gives those that mean something."""
         best, rate = fixes[0], LEARNING_RATE * min(elapsed_s, 1)
         far = [fix.strength for fix in fixes if abs(fix.axis_s - best.axis_s) > TWINS_APART_S]

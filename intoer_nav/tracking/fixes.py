@@ -15,7 +15,7 @@ SHARPNESS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Fix:
+class Verification:
     match: Match  # with the keyframe that fits best, after RANSAC
     beside: tuple[Match, ...]  # with the keyframes around it, before RANSAC
     axis_s: float  # where the walker is if the match is true
@@ -60,7 +60,7 @@ class Verifier:
             entry = best
         return entry
 
-    def fix(self, entry: int) -> Fix:
+    def fix(self, entry: int) -> Verification:
         self.fit(entry)
         match = Match(entry, self._pairs[entry].verified(self._geometry))
         axis_s = self._atlas.axis_s
@@ -73,4 +73,4 @@ class Verifier:
         flatness = min(1.0, 1 - weights[entry] / sum(weights.values()) + 0.3 * (2 - len(near)))
         spread_s = 0.5 + flatness + 12 / max(match.pairs.inliers, 8)
         beside = sorted((Match(e, self._pairs[e]) for e in near), key=lambda m: -m.pairs.inliers)
-        return Fix(match, tuple(beside), mean_s, spread_s)
+        return Verification(match, tuple(beside), mean_s, spread_s)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from intoer_nav.frame import Frame
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
-from intoer_nav.tracking.fixes import Fix
+from intoer_nav.tracking.fixes import Verification
 from intoer_nav.tracking.levelling import Leveller
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Doubt, Position, State
@@ -41,18 +41,18 @@ class Localiser:
         if elapsed_s < STANDING_SEARCH_EVERY_S and motion.is_as_placed(descriptor):
             return self._verdict.renew(time_s)
         self._searched_s = time_s
-        finding = self._search.run(
+        result = self._search.run(
             descriptor,
             self._atlas.models.find_points(replace(picture, effort=self._effort)),
             elapsed_s,
             motion,
             sure=self._verdict.last.state is State.CONFIRMED,
         )
-        best = finding.here or finding.rival
+        best = result.here or result.rival
         self._leveller.learn(time_s, best.match if best else None)
-        motion.advance(time_s, elapsed_s, finding.axis_s if finding.here else None)
-        position = self._verdict.judge(finding, time_s, elapsed_s)
-        self._effort = _effort_after(position, finding.here)
+        motion.advance(time_s, elapsed_s, result.axis_s if result.here else None)
+        position = self._verdict.judge(result, time_s, elapsed_s)
+        self._effort = _effort_after(position, result.here)
         return position
 
     def tick(self, time_s: float) -> Position:
@@ -71,7 +71,7 @@ class Localiser:
             self._verdict = Verdict(self._atlas, self._motion)
 
 
-def _effort_after(position: Position, fix: Fix | None) -> float:
+def _effort_after(position: Position, fix: Verification | None) -> float:
     """Fewer points while matches are strong, and more to hold on to a position that is fading."""
     if position.state is not State.CONFIRMED:
         return HARD_EFFORT if position.doubt is Doubt.COASTING else 1.0

@@ -10,7 +10,7 @@ from intoer_nav.odometry.anchor import Anchor
 from intoer_nav.odometry.pose import difference
 from intoer_nav.routes.route import WALKING_PACE_M_S
 from intoer_nav.tracking.localiser import Localiser
-from intoer_nav.tracking.metric_fix import Fix, Fixer
+from intoer_nav.tracking.metric_fix import Fixer, PoseFix
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.metric_reckoning import Reckoning
 from intoer_nav.tracking.position import Doubt, Position, State
@@ -23,7 +23,7 @@ DOUBTED_FIXES = 2  # in a row, before one that contradicts the reckoning is beli
 
 
 @dataclass(eq=False)
-class Trail:
+class Track:
     """The walker on one stretch, as of the last frame that was worked on."""
 
     stretch: Stretch
@@ -36,11 +36,11 @@ class Trail:
 class MetricTracker:
     def __init__(self, inner: Localiser, atlas: Atlas) -> None:
         self._inner, self._fixer = inner, Fixer(atlas)
-        self._trail: Trail | None = None
+        self._track: Track | None = None
 
     def update(self, frame: Frame) -> Position:
-        if (trail := self._trail) and trail.reckoning.uncertainty_m < TRUSTED_M:
-            self._inner.expect(trail.stretch.route, trail.stretch.frame_at(trail.near_m))
+        if (track := self._track) and track.reckoning.uncertainty_m < TRUSTED_M:
+            self._inner.expect(track.stretch.route, track.stretch.frame_at(track.near_m))
         position = self._inner.update(frame)
         if position.sighting and (camera := frame.view.intrinsics):
             self._look(frame, camera, position)
@@ -53,44 +53,44 @@ class MetricTracker:
         self._inner.choose_route(route_id)
 
     def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
-        trail = self._trail
-        seen = Anchor(frame.view, camera, trail.reckoning.velocity_m_s[2] if trail else 0.0)
-        guess = trail.reckoning.coasted(frame.time_s).world_t_camera if trail else None
+        track = self._track
+        seen = Anchor(frame.view, camera, track.reckoning.velocity_m_s[2] if track else 0.0)
+        guess = track.reckoning.coasted(frame.time_s).world_t_camera if track else None
         fix = self._fixer.fix(frame.view, camera, position.support, guess)
-        continues = trail and (fix is None or fix.stretch is trail.stretch)
-        if trail and continues and self._advance(trail, seen, frame.time_s, fix):
+        continues = track and (fix is None or fix.stretch is track.stretch)
+        if track and continues and self._advance(track, seen, frame.time_s, fix):
             return
         if fix:
             reckoning = Reckoning(frame.time_s, fix.world_t_camera, fix.uncertainty_m, np.zeros(3))
-            self._trail = Trail(fix.stretch, fix.near_m, reckoning, seen)
+            self._track = Track(fix.stretch, fix.near_m, reckoning, seen)
 
-    def _advance(self, trail: Trail, seen: Anchor, time_s: float, fix: Fix | None) -> bool:
-        """False where the fixes keep contradicting the trail."""
-        last, earlier, trail.frame = trail.reckoning, trail.frame, seen
+    def _advance(self, track: Track, seen: Anchor, time_s: float, fix: PoseFix | None) -> bool:
+        """False where the fixes keep contradicting the track."""
+        last, earlier, track.frame = track.reckoning, track.frame, seen
         if fix and fix.uncertainty_m < SURE_M and _fits(last.coasted(time_s), fix):
-            trail.reckoning = last.moved_to(time_s, fix.world_t_camera, fix.uncertainty_m)
+            track.reckoning = last.moved_to(time_s, fix.world_t_camera, fix.uncertainty_m)
         else:
-            trail.reckoning = last.followed(earlier, seen, time_s)
+            track.reckoning = last.followed(earlier, seen, time_s)
             if fix is None:
                 return True
-            if not _fits(trail.reckoning, fix):
-                trail.doubted += 1
-                return trail.doubted < DOUBTED_FIXES
-            blend = trail.reckoning.corrected(fix.world_t_camera, fix.uncertainty_m)
-            trail.reckoning = last.moved_to(time_s, blend.world_t_camera, blend.uncertainty_m)
-        if abs(fix.near_m - trail.near_m) > AGREES_WITHIN_M:  # another pass by the same spot
-            trail.near_m = fix.near_m
-        trail.doubted = 0
+            if not _fits(track.reckoning, fix):
+                track.doubted += 1
+                return track.doubted < DOUBTED_FIXES
+            blend = track.reckoning.corrected(fix.world_t_camera, fix.uncertainty_m)
+            track.reckoning = last.moved_to(time_s, blend.world_t_camera, blend.uncertainty_m)
+        if abs(fix.near_m - track.near_m) > AGREES_WITHIN_M:  # another pass by the same spot
+            track.near_m = fix.near_m
+        track.doubted = 0
         return True
 
     def _measured(self, position: Position) -> Position:
-        trail = self._trail
-        if trail and position.state is not State.LOST and position.route is trail.stretch.route:
-            now = trail.reckoning.coasted(position.time_s)
-            metric = trail.stretch.locate(now.world_t_camera, trail.near_m, now.uncertainty_m)
+        track = self._track
+        if track and position.state is not State.LOST and position.route is track.stretch.route:
+            now = track.reckoning.coasted(position.time_s)
+            metric = track.stretch.locate(now.world_t_camera, track.near_m, now.uncertainty_m)
             if metric and metric.uncertainty_m < LIMIT_M:
-                trail.near_m = metric.distance_m
-                map_frame = trail.stretch.frame_at(metric.distance_m)
+                track.near_m = metric.distance_m
+                map_frame = track.stretch.frame_at(metric.distance_m)
                 measured = replace(position, map_frame=map_frame, metric=metric)
                 agrees, trusted = _agree(position, measured), metric.uncertainty_m < TRUSTED_M
                 if trusted and (position.doubt is Doubt.UNPROVEN or not agrees):
@@ -100,11 +100,11 @@ class MetricTracker:
                     )
                 if agrees or position.doubt is Doubt.COASTING:
                     return measured
-        self._trail = None
+        self._track = None
         return position
 
 
-def _fits(reckoning: Reckoning, fix: Fix) -> bool:
+def _fits(reckoning: Reckoning, fix: PoseFix) -> bool:
     apart_m = difference(reckoning.world_t_camera, fix.world_t_camera)[0]
     return apart_m < 0.2 + 3 * (reckoning.uncertainty_m + fix.uncertainty_m)
 

@@ -28,7 +28,7 @@ SD_FACTOR, LEAST_SD_M = 2.0, 0.03
 
 
 @dataclass(frozen=True, eq=False)
-class Fix:
+class PoseFix:
     stretch: Stretch
     near_m: float  # how far along the best keyframe is
     world_t_camera: np.ndarray
@@ -57,7 +57,7 @@ class Fixer:
 
     def fix(
         self, view: View, camera: Intrinsics, support: Sequence[Match], guess: np.ndarray | None
-    ) -> Fix | None:
+    ) -> PoseFix | None:
         if support and self._atlas.appearance[support[0].entry] != RECORDING:
             support = self._in_recording(support[0])
         usable = [(m, placed) for m in support if (placed := self._placed(int(m.entry)))]
@@ -77,7 +77,7 @@ class Fixer:
         if apart_m > FARTHEST_M or len(fit.inliers) < LEAST_SHARE * len(seen):
             return None
         uncertainty_m = LEAST_SD_M + SD_FACTOR * fit.sd_m
-        return Fix(best.stretch, best.distance_m, fit.world_t_camera, uncertainty_m)
+        return PoseFix(best.stretch, best.distance_m, fit.world_t_camera, uncertainty_m)
 
     def _in_recording(self, match: Match) -> list[Match]:
         """A further appearance has no poses, so the recording's nearest keyframes stand in."""

@@ -8,7 +8,7 @@ import numpy as np
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.belief import Belief, bell
 from intoer_nav.tracking.chance import Chance
-from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Fix, Verifier
+from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Verification, Verifier
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Sighting
 from intoer_nav.tracking.trust import weight_of
@@ -26,15 +26,15 @@ APART_S, SAME_PLACE_S = 3.0, 4.5
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class SearchResult:
     sighting: Sighting
     axis_s: float
     belief: float  # the share of it that lies near `axis_s`
-    here: Fix | None  # the verified fix that agrees with `axis_s`
-    rivals: tuple[Fix, ...]  # verified fixes elsewhere, best first
+    here: Verification | None  # the verified fix that agrees with `axis_s`
+    rivals: tuple[Verification, ...]  # verified fixes elsewhere, best first
 
     @property
-    def rival(self) -> Fix | None:
+    def rival(self) -> Verification | None:
         return self.rivals[0] if self.rivals else None
 
 
@@ -55,7 +55,7 @@ class Search:
 
     def run(
         self, descriptor: np.ndarray, points: Points, elapsed_s: float, motion: Motion, sure: bool
-    ) -> Finding:
+    ) -> SearchResult:
         atlas, belief = self._atlas, self._belief
         belief.walk(elapsed_s, motion.likely_pace)
         hint_s, self.hint_s = self.hint_s, None
@@ -82,7 +82,7 @@ class Search:
         belief.prune()
 
         axis_s = belief.peak_s()
-        return Finding(
+        return SearchResult(
             Sighting(descriptor, shortlist, points, tuple(fix.match for fix in fixes)),
             axis_s,
             belief.share_within(axis_s, APART_S),
@@ -99,7 +99,7 @@ class Search:
 
     def _verify(
         self, verifier: Verifier, candidates: np.ndarray, scores: dict[int, float], sure: bool
-    ) -> list[Fix]:
+    ) -> list[Verification]:
         """The expected place first, then as many others as the doubt calls for. Best first."""
         axis_s, expected_s = self._atlas.axis_s, self._belief.peak_s()
         nearest = self._atlas.nearest_entry(expected_s)
@@ -125,18 +125,18 @@ class Search:
                 self._try_rival(verifier, entry, fixes)
         return sorted({fix.match.entry: fix for fix in fixes}.values(), key=lambda f: -f.inliers)
 
-    def _try_rival(self, verifier: Verifier, entry: int, fixes: list[Fix]) -> None:
+    def _try_rival(self, verifier: Verifier, entry: int, fixes: list[Verification]) -> None:
         if all(abs(self._atlas.axis_s[entry] - fix.axis_s) > APART_S for fix in fixes):
             bar = max(VERIFIED_INLIERS, 0.6 * max(verifier.fit(fix.match.entry) for fix in fixes))
             fixes.append(
                 verifier.fix(verifier.climb(entry) if verifier.fit(entry) > bar else entry)
             )
 
-    def _geometric_likelihood(self, verified: list[Fix]) -> np.ndarray:
+    def _geometric_likelihood(self, verified: list[Verification]) -> np.ndarray:
         axis_s = self._belief.axis_s
         likelihood = np.ones(len(axis_s))
         for fix in verified:
-            odds = (fix.inliers / 5) ** 2.5 * math.exp(0.5 * min(weight_of(fix, echo=0), 3))
+            odds = (fix.inliers / 5) ** 2.5 * math.exp(0.5 * min(weight_of(fix, rival_share=0), 3))
             support = odds * bell((axis_s - fix.axis_s) / fix.spread_s)
             likelihood = np.maximum(likelihood, support)
         return likelihood

@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from intoer_nav.tracking.fixes import Fix
+from intoer_nav.tracking.fixes import Verification
 from intoer_nav.vision.picture import WORKING_SIDE_PX
 
 PROVEN_AT, DOUBTED_AT, MOST = 5.0, 1.5, 16.0
@@ -28,18 +28,18 @@ ROUTINE_SLIP_S = 2.0
 FASTEST_PACE = 2.5
 
 
-def weight_of(fix: Fix, echo: float) -> float:
+def weight_of(fix: Verification, rival_share: float) -> float:
     """Roughly the log odds that the match shows this very place rather than a look-alike.
 
     Night makes pairs both fewer and less alike. A look-alike in the same light gives pairs that
-    are very alike, but only on the parts that the two places have in common. `echo` is the
+    are very alike, but only on the parts that the two places have in common. `rival_share` is the
     inliers of the best other place on the same route, as a share of this one's.
     """
     pairs = fix.match.pairs
     overlap = max(0.4, 1 - pairs.shift_px / WORKING_SIDE_PX)
     overlap *= math.exp(-abs(pairs.unexpected_log_zoom))
     expected = 37 * math.exp(3.7 * (pairs.likeness - 0.7)) * overlap**0.6
-    return 2.6 * math.log(fix.strength / expected) + 0.6 - 1.6 * echo
+    return 2.6 * math.log(fix.strength / expected) + 0.6 - 1.6 * rival_share
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
-"""Deciding from each frame's finding whether the position is confirmed, uncertain or lost."""
+"""Deciding from each frame's result whether the position is confirmed, uncertain or lost."""
 
 import math
 from dataclasses import replace
 
 from intoer_nav.network.atlas import TWINS_APART_S, Atlas
 from intoer_nav.tracking.chance import NEVER_CHANCE_INLIERS
-from intoer_nav.tracking.fixes import Fix
+from intoer_nav.tracking.fixes import Verification
 from intoer_nav.tracking.motion import Motion
 from intoer_nav.tracking.position import Doubt, Position, State
-from intoer_nav.tracking.search import Finding
+from intoer_nav.tracking.search import SearchResult
 from intoer_nav.tracking.trust import Clue, Trail, Trust, weight_of
 
 FIX_HOLDS_S = 1.5  # until the next look
@@ -31,20 +31,20 @@ class Verdict:
         self._hopeful_s = -math.inf  # when the present spell of doubt began
         self._fitted_s = -math.inf  # when any place last fitted
 
-    def judge(self, finding: Finding, time_s: float, elapsed_s: float) -> Position:
-        here = finding.here
-        clue = self._clue(finding, here, time_s) if here else None
+    def judge(self, result: SearchResult, time_s: float, elapsed_s: float) -> Position:
+        here = result.here
+        clue = self._clue(result, here, time_s) if here else None
         trail = self._trust.update(clue, elapsed_s)
-        position = self._at(Position(time_s, sighting=finding.sighting), finding.axis_s)
+        position = self._at(Position(time_s, sighting=result.sighting), result.axis_s)
         if trail and trail.proven and self._leaves_lift(position):
             trail.doubt()
-        if here and trail and self._confirms(finding, here, trail):
+        if here and trail and self._confirms(result, here, trail):
             self._confirmed, self._trail, self._hopeful_s = clue, trail, time_s
             position = replace(position, state=State.CONFIRMED, support=(here.match, *here.beside))
         else:
-            position = self._doubted(position, finding, trail)
+            position = self._doubted(position, result, trail)
         self._fitted_s = time_s if here else self._fitted_s
-        self._axis_s, self.last = finding.axis_s, self._timed_out(position)
+        self._axis_s, self.last = result.axis_s, self._timed_out(position)
         return self.last
 
     def renew(self, time_s: float) -> Position:
@@ -67,17 +67,17 @@ class Verdict:
             position = replace(position, doubt=None, rival=None)
         return self._timed_out(position)
 
-    def _clue(self, finding: Finding, here: Fix, time_s: float) -> Clue:
-        route_of, echo, rivalry = self._atlas.route_number, 0.0, 0.0
-        for rival in finding.rivals:
+    def _clue(self, result: SearchResult, here: Verification, time_s: float) -> Clue:
+        route_of, rival_share, rivalry = self._atlas.route_number, 0.0, 0.0
+        for rival in result.rivals:
             # A few metres on, the same scenery is in view, and a fair match is only natural.
             nearby = abs(rival.axis_s - here.axis_s) <= TWINS_APART_S
             share = rival.inliers / here.inliers * (0.5 if nearby else 1)
             rivalry = max(rivalry, share)
             if route_of[rival.match.entry] == route_of[here.match.entry]:
-                echo = max(echo, share)
-        weight, novelty = weight_of(here, echo), self._motion.novelty
-        return Clue(time_s, finding.axis_s, weight, rivalry, novelty, here.strength)
+                rival_share = max(rival_share, share)
+        weight, novelty = weight_of(here, rival_share), self._motion.novelty
+        return Clue(time_s, result.axis_s, weight, rivalry, novelty, here.strength)
 
     def _leaves_lift(self, position: Position) -> bool:
         """A lift looks the same whichever floor it opens on."""
@@ -88,7 +88,7 @@ class Verdict:
         passed = (route.walking_s(before_frame), route.walking_s(position.map_frame))
         return before is route and any(passed[0] < s <= passed[1] for s in route.lift_exits_s)
 
-    def _confirms(self, finding: Finding, here: Fix, trail: Trail) -> bool:
+    def _confirms(self, result: SearchResult, here: Verification, trail: Trail) -> bool:
         # A faint match can be chance, or scenery that stays in view as the walker moves on.
         stuck = self._motion.novelty > 0.5 and self._motion.pace < 0.4
         interrupted = trail.last.time_s - self._fitted_s > FAINT_AFTER_GAP_S
@@ -97,16 +97,16 @@ class Verdict:
         # To take a position up again, a match no better than chance allows must at least stand out.
         regaining = self.last.state is not State.CONFIRMED and here.strength < NEVER_CHANCE_INLIERS
         bar = (STANDS_OUT_AT if regaining else OUTDONE_AT) * here.inliers
-        outdone = finding.rival is not None and finding.rival.inliers >= bar
-        return trail.proven and finding.belief >= LEAST_BELIEF and not outdone
+        outdone = result.rival is not None and result.rival.inliers >= bar
+        return trail.proven and result.belief >= LEAST_BELIEF and not outdone
 
-    def _doubted(self, position: Position, finding: Finding, trail: Trail | None) -> Position:
+    def _doubted(self, position: Position, result: SearchResult, trail: Trail | None) -> Position:
         time_s, last = position.time_s, self._confirmed
         unconfirmed_s = self._unconfirmed_for_s(time_s)
         if last and self._trail and unconfirmed_s <= UNCERTAIN_FOR_S:
-            follows = self._trail.leads_to(finding.axis_s, time_s)
+            follows = self._trail.leads_to(result.axis_s, time_s)
             forgiven = unconfirmed_s <= MISS_FORGIVEN_S and self._trail.proven
-            if follows and forgiven and not finding.rival:
+            if follows and forgiven and not result.rival:
                 return replace(position, state=State.CONFIRMED)
             # One good match elsewhere is likelier a look-alike than a leap.
             leapt = trail and (trail.evidence >= LEAP_EVIDENCE or unconfirmed_s > LEAP_AFTER_S)
@@ -118,8 +118,8 @@ class Verdict:
             return position
         if time_s - self._fitted_s > UNCERTAIN_FOR_S:
             self._hopeful_s = time_s
-        if finding.rival and trail.is_contested:
-            rival = self._atlas.locate(finding.rival.axis_s)[0]
+        if result.rival and trail.is_contested:
+            rival = self._atlas.locate(result.rival.axis_s)[0]
             return replace(position, state=State.UNCERTAIN, doubt=Doubt.AMBIGUOUS, rival=rival)
         return replace(position, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
 

@@ -2,7 +2,7 @@ import shutil
 import subprocess
 import sys
 
-from intoer_nav.device.checks import Verdict, examine, usb_speed
+from intoer_nav.device.checks import Severity, examine, usb_speed
 from tests.support.wearable import Wearable
 
 
@@ -22,10 +22,10 @@ def test_a_complete_device_has_no_problem(tmp_path, pulse, campus):
     bench = Wearable(tmp_path)
     shutil.copy(campus, bench.routes)
     findings = list(examine(bench.settings, bench.camera, (), None))
-    fine = {finding.subject for finding in findings if finding.verdict is Verdict.OK}
+    fine = {finding.subject for finding in findings if finding.severity is Severity.OK}
     assert fine == {"Camera", "Speech", "Audio", "Buttons", "Models", "Routes"}
-    assert all(finding.verdict is not Verdict.PROBLEM for finding in findings)
+    assert all(finding.severity is not Severity.PROBLEM for finding in findings)
 
 
 def test_a_slow_usb_link_is_pointed_out():
-    assert "USB 3 socket" in str(usb_speed("2.1")) and usb_speed("3.2").verdict is Verdict.OK
+    assert "USB 3 socket" in str(usb_speed("2.1")) and usb_speed("3.2").severity is Severity.OK

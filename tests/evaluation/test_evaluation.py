@@ -11,7 +11,7 @@ from intoer_nav.evaluation.evaluation import Evaluation
 from intoer_nav.evaluation.observation import observe
 from intoer_nav.evaluation.truth import Truth
 from intoer_nav.network.atlas import Atlas
-from intoer_nav.papers.choices import Matcher, Motion
+from intoer_nav.papers.choices import Matcher, SpeedRange
 from intoer_nav.papers.frame_by_frame import FrameByFrame
 from intoer_nav.sources.opening import open_source
 from tests.support.further_walks import FRAMES, route_and_walk, run
@@ -78,8 +78,8 @@ def test_matchers_keep_pace_with_a_faster_camera(recorded, models, matcher):
     count, source = 5 * FRAMES, atlas.sources[0]
     frames = [replace(slow.frames[i // 5], index=i, time_s=i / 5) for i in range(count)]
     fast = Evaluation(replace(slow, frames=frames), source, Truth(count))
-    expected = Evaluation(slow, source, Truth(count)).sequence(matcher, 9, Motion()).answers
-    assert fast.sequence(matcher, 9, Motion()).answers.tolist() == expected.repeat(5).tolist()
+    expected = Evaluation(slow, source, Truth(count)).sequence(matcher, 9, SpeedRange()).answers
+    assert fast.sequence(matcher, 9, SpeedRange()).answers.tolist() == expected.repeat(5).tolist()
 
 
 def test_appearances_share_a_column_and_the_overview_keeps_the_nearest():

@@ -102,7 +102,7 @@ def test_choosing_a_route():
     assert script.ask(Request.PREVIEW).text == "Choose a route first."
     assert script.ask(Request.CHOOSE_ROUTE, "moon").text == "That route is not loaded."
     assert script.ask(Request.CHOOSE_ROUTE, "park").text == "Route park chosen."
-    assert script.guide.route is PARK
+    assert script.dialogue.route is PARK
     assert where(script).endswith("Only route park is chosen.")
     assert script.ask(Request.CHOOSE_ROUTE).text == "Any route."
     assert script.chosen == ["park", None]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from intoer_nav.odometry.landmarks import UNKNOWN_NEARNESS, UNKNOWN_SD, Landmarks
+from intoer_nav.odometry.landmarks import UNKNOWN_INVERSE_DEPTH, UNKNOWN_SD, Landmarks
 from intoer_nav.odometry.pose import difference, rigid, solve_pose
 from intoer_nav.odometry.pose_chain import WINDOW, PoseChain
 
@@ -17,11 +17,11 @@ def scene(range_m):
     x, y, z = ((rays * depth_m[:, None] - TRUE[:3, 3]) @ TRUE[:3, :3]).T
     seen = (x + 1j * y) / z + rng.normal(0, NOISE / 2, (150, 2)) @ (1, 1j)
     known = depth_m < range_m
-    nearness, sd = (
-        np.where(known, 1 / depth_m, UNKNOWN_NEARNESS),
+    inverse_depth, sd = (
+        np.where(known, 1 / depth_m, UNKNOWN_INVERSE_DEPTH),
         np.where(known, 0.006, UNKNOWN_SD),
     )
-    return Landmarks(np.zeros((150, 3)), rays, nearness, sd), seen, depth_m
+    return Landmarks(np.zeros((150, 3)), rays, inverse_depth, sd), seen, depth_m
 
 
 def test_few_near_points_and_many_wrong_matches_give_the_pose():
@@ -50,7 +50,7 @@ def test_a_second_view_gives_depth_beyond_the_range():
     landmarks, seen, depth_m = scene(range_m=0)
     found = landmarks.triangulated(np.arange(150), seen, NOISE, TRUE)
     assert found.measured.mean() > 0.8
-    assert (found.nearness * depth_m)[found.measured] == pytest.approx(1, abs=0.15)
+    assert (found.inverse_depth * depth_m)[found.measured] == pytest.approx(1, abs=0.15)
 
 
 def drifted_circle(steps, laps=1):

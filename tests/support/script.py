@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from intoer_nav.guidance.dialogue import Dialogue
 from intoer_nav.guidance.events import Command
-from intoer_nav.guidance.guide import Guide
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.route import WALKING_PACE_M_S, Keyframes, Route
 from intoer_nav.tracking.position import Doubt, Metric, Position, State
@@ -26,7 +26,7 @@ class Script:
     def __init__(self, *routes, fps=1, **settings):
         self.route, self.fps = routes[0] if routes else None, fps
         self.chosen = []
-        self.guide = Guide(routes, Settings(**settings), self.chosen.append)
+        self.dialogue = Dialogue(routes, Settings(**settings), self.chosen.append)
         self.position = Position(-1 / fps)
         self.heard = []  # of (position, announcement)
 
@@ -57,7 +57,7 @@ class Script:
 
     def tell(self, position, **events):
         self.position = position
-        said = self.guide.respond(position, **events)
+        said = self.dialogue.respond(position, **events)
         self.heard += [(position, announcement) for announcement in said]
         return said
 

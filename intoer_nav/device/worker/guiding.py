@@ -10,7 +10,7 @@ from intoer_nav.device.messages import Library
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.speech import recorded_names
 from intoer_nav.device.walks import WalkSaver
-from intoer_nav.device.worker.standing import Standing
+from intoer_nav.device.worker.in_force import InForce
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
 from intoer_nav.guidance.events import Command, Event, Fault, Request
@@ -27,7 +27,7 @@ TURN_CALLS = (Kind.TURN, Kind.MAYBE_TURN, Kind.NEAR_TURN)
 class Guiding:
     """Takes events in monotonic time. The Navigator's own clock starts at 0."""
 
-    def __init__(self, atlas: Atlas | None, settings: DeviceSettings, standing: Standing) -> None:
+    def __init__(self, atlas: Atlas | None, settings: DeviceSettings, in_force: InForce) -> None:
         self.navigator = Navigator(atlas, settings)
         sources = atlas.sources if atlas else ()
         files = {source.route.id: source.reader.path for source in sources}
@@ -35,7 +35,7 @@ class Guiding:
         self.confirmed = False
         self.ailment: Utterance | None = None  # what is wrong with the pictures
         self.unwritable: Path | None = None  # where saving the walk failed
-        self._atlas, self._standing = atlas, standing
+        self._atlas, self._in_force = atlas, in_force
         self._origin_s, self._now_s = time.monotonic(), 0.0
         self._saver: WalkSaver | None = None
         if atlas and settings.save_walks:
@@ -43,7 +43,7 @@ class Guiding:
                 self._saver = WalkSaver(settings.save_walks, settings)
             except OSError as error:
                 self._stop_saving(settings.save_walks, error)
-        for event in standing.events:  # already heard
+        for event in in_force.events:  # already heard
             self.handle(event)
 
     def handle(self, event: Event) -> list[Utterance]:
@@ -53,13 +53,13 @@ class Guiding:
         self._save(timed)
         self.confirmed = step.position.state is State.CONFIRMED
         if isinstance(event, Command | Fault):
-            self._standing.note(event)
+            self._in_force.note(event)
         if isinstance(event, Command) and event.request is Request.GO_BACK and self.navigator.route:
-            self._standing.note(Command(0, Request.CHOOSE_ROUTE, self.navigator.route.id))
+            self._in_force.note(Command(0, Request.CHOOSE_ROUTE, self.navigator.route.id))
         said = list(map(self._utterance, step.said))
         for announcement, utterance in zip(step.said, said):
             if announcement.kind == Kind.ARRIVED:
-                self._standing.forget(Request.CHOOSE_DESTINATION)
+                self._in_force.forget(Request.CHOOSE_DESTINATION)
             if isinstance(event, Frame) and announcement.kind in (Kind.FAULT, Kind.RECOVERED):
                 self.ailment = utterance if announcement.kind == Kind.FAULT else None
         return said

@@ -12,7 +12,7 @@ from intoer_nav.vision.features import Models
 log = logging.getLogger(__name__)
 
 
-class Shelf:
+class RouteFiles:
     """The route files that this run of the service uses."""
 
     def __init__(self, maps: Sequence[Path], folder: Path, models: Models) -> None:

@@ -20,7 +20,7 @@ def run_worker(plan: Plan, before: Status, link: Connection) -> None:
     """`before` is the last that was heard from the process that this one replaces."""
     camera = Camera(plan.feed, before.playing_since_s)
     try:
-        session = Session(plan, load_models(plan.models), before.standing, link.send)
+        session = Session(plan, load_models(plan.models), before.in_force, link.send)
         _Loop(session, camera, link).run()
         link.send(Ended())
     except UserError as error:

@@ -25,8 +25,8 @@ from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.storage import has_room
 from intoer_nav.device.worker.capture import Capture, link_back
 from intoer_nav.device.worker.guiding import Guiding
-from intoer_nav.device.worker.library import Shelf
-from intoer_nav.device.worker.standing import Standing
+from intoer_nav.device.worker.in_force import InForce
+from intoer_nav.device.worker.library import RouteFiles
 from intoer_nav.errors import DiskFull, RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Priority
@@ -44,18 +44,18 @@ class Session:
         self,
         plan: Plan,
         models: Models,
-        standing: Sequence[Command | Fault],
+        in_force: Sequence[Command | Fault],
         send: Callable[[object], None],
     ) -> None:
         """Raises RouteError if routes were named, and one is missing or none opens."""
         self.afterwards: list[NameWanted | Recorded] = []  # to follow what has been said
         self.capture: Capture | None = None
         self._plan, self._models, self._send = plan, models, send
-        self._prompts, self._standing = Prompts(plan.settings.language), Standing(standing)
+        self._prompts, self._in_force = Prompts(plan.settings.language), InForce(in_force)
         self._said: list[Utterance] = []
-        self._shelf = Shelf(plan.maps, plan.settings.routes_folder, models)
+        self._route_files = RouteFiles(plan.maps, plan.settings.routes_folder, models)
         self._full, self._room_check_s = plan.settings.routes_folder, 0.0
-        self._guiding = Guiding(None, plan.settings, self._standing)
+        self._guiding = Guiding(None, plan.settings, self._in_force)
         self._load(strictly=not plan.under_way)
 
     def status(self) -> Status:
@@ -67,7 +67,7 @@ class Session:
             recording=recording,
             muted=guiding.navigator.muted,
             route_id=route.id if route else None,
-            standing=self._standing.events,
+            in_force=self._in_force.events,
         )
 
     def take_said(self) -> tuple[Utterance, ...]:
@@ -85,7 +85,7 @@ class Session:
                 self.fault(FaultKind.DISK_FULL, active=False)
 
     def fault(self, kind: FaultKind, *, active: bool = True, subject: str | None = None) -> None:
-        if not self._standing.holds(fault := Fault(time.monotonic(), kind, active, subject)):
+        if not self._in_force.holds(fault := Fault(time.monotonic(), kind, active, subject)):
             self._handle(fault)
 
     def obey(self, order: Order) -> None:
@@ -144,8 +144,8 @@ class Session:
             raise DiskFull(f"The disk that holds {folder} is full.")
         else:
             self.capture = Capture(folder, self._models, self._plan.settings)
-            self._shelf.recorded.append(self.capture.path)
-            self._standing.forget(Request.CHOOSE_ROUTE, Request.CHOOSE_DESTINATION)
+            self._route_files.recorded.append(self.capture.path)
+            self._in_force.forget(Request.CHOOSE_ROUTE, Request.CHOOSE_DESTINATION)
             self._guide_by(None)
             self._said.append(self.capture.started())
             self.afterwards.append(NameWanted(None))
@@ -176,14 +176,14 @@ class Session:
 
     def _load(self, *, strictly: bool = False) -> None:
         self._send(Loading())
-        atlas, damage = self._shelf.load(strictly=strictly)
+        atlas, damage = self._route_files.load(strictly=strictly)
         self._guide_by(atlas)
         for path, damaged in damage.items():
             self.fault(FaultKind.DAMAGED_ROUTE, active=damaged, subject=path.stem)
 
     def _guide_by(self, atlas: Atlas | None) -> None:
         self._guiding.close()
-        self._guiding = Guiding(atlas, self._plan.settings, self._standing)
+        self._guiding = Guiding(atlas, self._plan.settings, self._in_force)
         self._send(self._guiding.library)
 
     def _handle(self, event: Event) -> None:
@@ -191,7 +191,7 @@ class Session:
         try:
             self._said += guiding.handle(event)
         except RouteError as error:
-            self._shelf.give_up(error, guiding.library.files.values())
+            self._route_files.give_up(error, guiding.library.files.values())
             self._load()
         if guiding.unwritable:
             folder, guiding.unwritable = guiding.unwritable, None
@@ -205,7 +205,7 @@ class Session:
         self.fault(FaultKind.DISK_FULL)
 
     def _has(self, kind: FaultKind) -> bool:
-        return self._standing.holds(Fault(0, kind))
+        return self._in_force.holds(Fault(0, kind))
 
     def _why_blind(self) -> list[Utterance]:
         if self._has(FaultKind.NO_CAMERA):

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.course import Fix, Reach
 from intoer_nav.guidance.hazards import Hazards
+from intoer_nav.guidance.itinerary import Fix, Reach
 from intoer_nav.guidance.kinds import Kind, Message
 from intoer_nav.guidance.progress import Progress
 from intoer_nav.guidance.wording import Phrase, Wording, is_place
@@ -18,7 +18,7 @@ FOUND_AFTER_S = 1.9  # of confirmed positions
 STILL_AT = Reach(3, 3)
 
 
-class Contact:
+class LossAndRecovery:
     def __init__(self, words: Wording, progress: Progress, hazards: Hazards) -> None:
         self._words, self._progress, self._hazards = words, progress, hazards
         self._route: Route | None = None  # that the wearer was last told they are on

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import cache
 
-from intoer_nav.guidance.contact import Contact
-from intoer_nav.guidance.course import Course, Fix, is_fix
 from intoer_nav.guidance.hazards import Hazards
+from intoer_nav.guidance.itinerary import Fix, Itinerary, is_fix
 from intoer_nav.guidance.kinds import Message
+from intoer_nav.guidance.loss import LossAndRecovery
 from intoer_nav.guidance.notices import Notices
 from intoer_nav.guidance.places import Arrival, Places
 from intoer_nav.guidance.progress import Progress
@@ -19,16 +19,16 @@ from intoer_nav.routes.route import Route
 from intoer_nav.tracking.position import Position, State
 
 
-class Announcer:
+class Cues:
     def __init__(
         self, words: Wording, settings: Settings, way_back: Callable[[Route], Route | None]
     ) -> None:
-        self.course = cache(Course)
+        self.itinerary = cache(Itinerary)
         self.fix: Fix | None = None  # of the newest position
         self.progress = progress = Progress()
         self.arrival = Arrival(words, progress, way_back)
         self._hazards = Hazards(words, progress)
-        self.contact = Contact(words, progress, self._hazards)
+        self.loss = LossAndRecovery(words, progress, self._hazards)
         self._steering = Steering(words, progress) if settings.steering else None
         self._turns = Turns(words, progress, self._steering)
         self._places = Places(words, progress, settings.verbosity)
@@ -41,25 +41,25 @@ class Announcer:
             return self._confirmed(fix)
         last = self.progress.last
         hedged = []
-        if fix and last and fix.course is last.course:
+        if fix and last and fix.itinerary is last.itinerary:
             hedged = self._coasting(fix, last)
         elif last and position.state is State.UNCERTAIN:
             hedged = list(self._hazards.unplaced(position.time_s, last))
-        return [*hedged, *self.contact.unconfirmed(position, can_see=can_see)]
+        return [*hedged, *self.loss.unconfirmed(position, can_see=can_see)]
 
     def _fix(self, position: Position) -> Fix | None:
         if position.route is None or position.map_frame is None or not is_fix(position):
             return None
-        return Fix(self.course(position.route), position, position.map_frame)
+        return Fix(self.itinerary(position.route), position, position.map_frame)
 
     def _confirmed(self, fix: Fix) -> list[Message]:
         self.progress.follow(fix)
         pressing = [*self._hazards.confirmed(fix), *self._turns.confirmed(fix)]
         rest = [*self._places.confirmed(fix), *self.arrival.confirmed(fix)]
         rest += self._corrections(fix)
-        destination = self.arrival.destination(fix.course)
+        destination = self.arrival.destination(fix.itinerary)
         rest += self._notices.confirmed(fix, destination, busy=bool(pressing or rest))
-        return [*pressing, *self.contact.confirmed(fix, busy=bool(pressing or rest)), *rest]
+        return [*pressing, *self.loss.confirmed(fix, busy=bool(pressing or rest)), *rest]
 
     def _coasting(self, fix: Fix, last: Fix) -> list[Message]:
         self.progress.follow(fix)

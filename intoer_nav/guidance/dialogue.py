@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from intoer_nav.guidance import answers
 from intoer_nav.guidance.announcement import Announcement, Priority
-from intoer_nav.guidance.announcer import Announcer
+from intoer_nav.guidance.cues import Cues
 from intoer_nav.guidance.events import Command, Fault, Request
 from intoer_nav.guidance.faults import Faults
 from intoer_nav.guidance.kinds import Kind, Message
@@ -18,7 +18,7 @@ NOT_REPEATED = (Kind.REPEAT, Kind.ANSWER, Kind.REASSURANCE)
 STILL_TRUE_FOR_S = 1.5
 
 
-class Guide:
+class Dialogue:
     def __init__(
         self, routes: Sequence[Route], settings: Settings, choose: Callable[[str | None], None]
     ) -> None:
@@ -28,13 +28,13 @@ class Guide:
         self._settings, self._choose = settings, choose
         self._words = Wording(settings)
         self._faults = Faults(self._words)
-        self._announcer = Announcer(self._words, settings, self._way_back)
+        self._cues = Cues(self._words, settings, self._way_back)
         self._chosen: Route | None = None
         self._said_last: list[Announcement] = []
 
     @property
     def route(self) -> Route | None:
-        last = self._announcer.progress.last
+        last = self._cues.progress.last
         only = next(iter(self._routes.values())) if len(self._routes) == 1 else None
         return self._chosen or (last.route if last else only)
 
@@ -44,7 +44,7 @@ class Guide:
         # Where one fault gives way to another, the first one's end is no good news.
         messages = [message for fault in faults for message in self._faults.report(fault)][-1:]
         if self._routes:
-            messages += self._announcer.follow(position, can_see=self._faults.can_see)
+            messages += self._cues.follow(position, can_see=self._faults.can_see)
         if command:
             messages.append(self._answer(command, position))
         if not messages:
@@ -58,8 +58,10 @@ class Guide:
         if not self.muted or announcement.priority >= Priority.ANSWER:
             return True
         # Whoever counts on hazard warnings must know when they stop, and when they start again.
-        last = self._announcer.progress.last
-        return announcement.kind in (Kind.LOST, Kind.FOUND) and bool(last and last.course.hazards)
+        last = self._cues.progress.last
+        return announcement.kind in (Kind.LOST, Kind.FOUND) and bool(
+            last and last.itinerary.hazards
+        )
 
     def _answer(self, command: Command, position: Position) -> Message:
         route = self.route
@@ -88,12 +90,12 @@ class Guide:
     def _where_am_i(self, position: Position) -> Phrase:
         words = self._words
         if not self._routes:
-            return words.joined(*self._faults.standing, words.tell("answer.no_routes"))
-        where = answers.where_am_i(words, self._announcer, position)
+            return words.joined(*self._faults.in_force, words.tell("answer.no_routes"))
+        where = answers.where_am_i(words, self._cues, position)
         if position.state is State.LOST and self._chosen and len(self._routes) > 1:
             only = words.tell("position.only_route", route=words.route(self._chosen))
             where = words.joined(where, only)
-        return words.joined(*self._faults.standing, where)
+        return words.joined(*self._faults.in_force, where)
 
     def _repeat(self, position: Position) -> Phrase:
         """An old "turn left" must not sound like a new one."""
@@ -106,11 +108,11 @@ class Guide:
         return self._words.tell("answer.earlier", words=words)
 
     def _preview(self, route: Route) -> Phrase:
-        announcer = self._announcer
-        course, fix = announcer.course(route), announcer.fix
-        here = fix if fix and fix.confirmed and fix.course is course else None
-        destination = announcer.arrival.destination(course)
-        return answers.preview(self._words, course, here, destination)
+        cues = self._cues
+        itinerary, fix = cues.itinerary(route), cues.fix
+        here = fix if fix and fix.confirmed and fix.itinerary is itinerary else None
+        destination = cues.arrival.destination(itinerary)
+        return answers.preview(self._words, itinerary, here, destination)
 
     def _choose_route(self, route_id: str | None) -> Phrase:
         if route_id is None:
@@ -128,9 +130,9 @@ class Guide:
         return self._words.tell("answer.going_back", route=self._words.route(way_back))
 
     def _switch_to(self, route: Route | None) -> None:
-        last = self._announcer.progress.last
+        last = self._cues.progress.last
         if route and not (last and last.route is route):  # a new walk, not a loss of the old one
-            self._announcer = Announcer(self._words, self._settings, self._way_back)
+            self._cues = Cues(self._words, self._settings, self._way_back)
         self._chosen = route
         self._choose(route.id if route else None)
 
@@ -139,15 +141,15 @@ class Guide:
         return self._routes.get(route.return_id or "") or next(linked_here, None)
 
     def _choose_destination(self, route: Route, mark_id: str | None) -> Phrase:
-        words, announcer = self._words, self._announcer
+        words, cues = self._words, self._cues
         if mark_id is None:
-            announcer.arrival.chosen = None
+            cues.arrival.chosen = None
             return words.tell("answer.destination", place=words.say("mark.end"))
         mark = next((mark for mark in route.marks if str(mark.id) == mark_id), None)
         if mark is None:
             return words.tell("answer.no_such_place")
-        announcer.arrival.chosen = route, mark
-        place, fix = words.place(route, mark), announcer.fix
+        cues.arrival.chosen = route, mark
+        place, fix = words.place(route, mark), cues.fix
         behind = (
             fix and fix.confirmed and fix.route is route and fix.gap(mark.frame).behind_by(LATEST)
         )

@@ -44,7 +44,7 @@ class Gap(NamedTuple):
         return Gap(None if self.metres is None else -self.metres, -self.seconds)
 
 
-class Course:
+class Itinerary:
     def __init__(self, route: Route) -> None:
         self.route = route
         self.end = Mark(int(route.keyframes.frame[-1]), id=-1)
@@ -66,26 +66,26 @@ class Course:
 
 @dataclass(eq=False)
 class Fix:
-    """A position on a course that is confirmed, or carried on from one that was."""
+    """A position on an itinerary that is confirmed, or carried on from one that was."""
 
-    course: Course
+    itinerary: Itinerary
     position: Position
     frame: float
 
     def __post_init__(self) -> None:
-        self.route, self.metric = self.course.route, self.position.metric
+        self.route, self.metric = self.itinerary.route, self.position.metric
         self.time_s = self.position.time_s
         self.confirmed = self.position.state is State.CONFIRMED
         self.uncertainty_m = self.metric.uncertainty_m if self.metric else 0.0
         self.walking_s = self.route.walking_s(self.frame)
-        self.marks = self.course.marks_near(self.walking_s)
-        self.hazards = self.course.hazards_near(self.walking_s)
+        self.marks = self.itinerary.marks_near(self.walking_s)
+        self.hazards = self.itinerary.hazards_near(self.walking_s)
         self._gaps: dict[float, Gap] = {}
 
     def gap(self, frame: float) -> Gap:
         if frame not in self._gaps:
             metres = self.route.metres_between(self.frame, frame) if self.metric else None
-            self._gaps[frame] = Gap(metres, self.course.walking_s(frame) - self.walking_s)
+            self._gaps[frame] = Gap(metres, self.itinerary.walking_s(frame) - self.walking_s)
         return self._gaps[frame]
 
     def gap_to_stretch(self, mark: Mark) -> Gap:

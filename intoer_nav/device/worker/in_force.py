@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from intoer_nav.guidance.events import Command, Fault, Request
 
 
-class Standing:
+class InForce:
     def __init__(self, events: Sequence[Command | Fault]) -> None:
         self.events = tuple(events)
 
