@@ -1,6 +1,7 @@
 """Offline route guidance for blind pedestrians. The API is described in docs/python-api.md."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING
 
 from intoer_nav.errors import UserError
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     from intoer_nav.api.recording import record
     from intoer_nav.frame import Frame, Intrinsics, View
     from intoer_nav.guidance.settings import Settings
+
+# onnxruntime reads this as it loads. Without it, it stores a device id and calls home.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["Frame", "Intrinsics", "Settings", "UserError", "View", "localise", "record"]
 

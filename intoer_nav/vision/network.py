@@ -8,6 +8,7 @@ from intoer_nav.errors import ModelError
 
 
 def load_network(path: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # for a program that loaded it before this package
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # an idle pool spins, and drains the battery
     options.log_severity_level = 3
