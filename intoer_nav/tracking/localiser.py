@@ -29,6 +29,10 @@ class Localiser:
         self._looked_s = self._searched_s = -math.inf
         self._effort = 1.0
 
+    @property
+    def pace(self) -> float:
+        return self._motion.pace
+
     def update(self, frame: Frame) -> Position:
         time_s, motion = frame.time_s, self._motion
         if time_s - self._looked_s < (

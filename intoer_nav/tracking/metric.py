@@ -13,7 +13,7 @@ from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric_fix import Fixer, PoseFix
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.metric_reckoning import Reckoning
-from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.tracking.position import Doubt, Hypothesis, Position, State
 
 SURE_M = 0.12  # a fix this good needs no odometry beside it
 LIMIT_M = 3.0  # of uncertainty
@@ -44,13 +44,22 @@ class MetricTracker:
         position = self._inner.update(frame)
         if position.sighting and (camera := frame.view.intrinsics):
             self._look(frame, camera, position)
-        return self._measured(position)
+        return self._weighed(self._measured(position))
 
     def tick(self, time_s: float) -> Position:
-        return self._measured(self._inner.tick(time_s))
+        return self._weighed(self._measured(self._inner.tick(time_s)))
 
     def choose_route(self, route_id: str | None) -> None:
         self._inner.choose_route(route_id)
+
+    def _weighed(self, position: Position) -> Position:
+        route, frame = position.route, position.map_frame
+        chances = {Doubt.COASTING: 0.7, Doubt.UNPROVEN: 0.5, Doubt.AMBIGUOUS: 0.3, None: 0.0}
+        chance = 0.99 if position.state is State.CONFIRMED else chances[position.doubt]
+        if route is None or frame is None or not chance:
+            return position
+        here = Hypothesis(route, frame, 2.0 if position.doubt else 0.7, chance)
+        return replace(position, hypotheses=(here,), pace=self._inner.pace)
 
     def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
         track = self._track

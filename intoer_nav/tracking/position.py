@@ -54,6 +54,16 @@ class Metric:
 
 
 @dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """A place where the walker may well be."""
+
+    route: Route
+    map_frame: float
+    spread_s: float  # standard deviation along the route, in seconds of recorded walking
+    probability: float  # of really being there, and not off the routes or at a look-alike
+
+
+@dataclass(frozen=True, eq=False)
 class Position:
     time_s: float
     state: State = State.LOST
@@ -64,6 +74,8 @@ class Position:
     metric: Metric | None = None
     sighting: Sighting | None = None  # only for a frame that was worked on
     support: tuple[Match, ...] = ()  # the sighting's verified matches at this position, best first
+    hypotheses: tuple[Hypothesis, ...] = ()  # every plausible place, the likeliest first
+    pace: float = 1.0  # as a multiple of the recorded one; 0 while standing
 
 
 class Tracker(Protocol):
