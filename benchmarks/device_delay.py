@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 
 from benchmarks.device_bench import bench
-from intoer_nav.device.audio.samples import RATE_HZ
+from intoer_nav.speech.samples import RATE_HZ
 from tests.support.sound import Sink, wait_for
 from tests.support.wearable import NEXT, PREVIOUS, SELECT, descendants
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from intoer_nav.device.speech import RecordedNames
 from intoer_nav.guidance.announcement import Priority
+from intoer_nav.speech.rendering import RecordedNames
 
 LONG_ANSWER_CHARACTERS = 160
 SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)(?=.)")

@@ -10,7 +10,6 @@ from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from intoer_nav.device.audio.espeak import SpeechError
 from intoer_nav.device.audio.headset import OutputRule
 from intoer_nav.device.audio.server import PLACEHOLDER_SINK, SoundServer
 from intoer_nav.device.audio.stream import Stream
@@ -19,12 +18,13 @@ from intoer_nav.device.child import Child, ChildGone
 from intoer_nav.device.controls.keys import key_devices
 from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.device.speech import Speech
 from intoer_nav.device.storage import has_room, route_files
 from intoer_nav.device.worker.feed import Feed
 from intoer_nav.device.worker.library import open_routes
 from intoer_nav.errors import SourceError, UserError
 from intoer_nav.sources.opening import realsense_module
+from intoer_nav.speech.espeak import SpeechError
+from intoer_nav.speech.rendering import Speech
 from intoer_nav.vision.loading import load_models
 
 CAMERA_WITHIN_S = 30.0

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from intoer_nav.device.agenda import Utterance
-from intoer_nav.device.speech import recorded_names
 from intoer_nav.guidance.announcement import Clip, Priority
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.route import Route
+from intoer_nav.speech.rendering import recorded_names
 
 ANSWER_LASTS_S = 20.0
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from intoer_nav.device.audio.samples import seconds, silence, stream_wav
 from intoer_nav.device.audio.server import PLACEHOLDER_SINK, SoundServer
-from intoer_nav.device.speech import Speech, recorded_names
 from intoer_nav.guidance.announcement import Announcement
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.network.atlas import Atlas
+from intoer_nav.speech.rendering import Speech, recorded_names
+from intoer_nav.speech.samples import seconds, silence, stream_wav
 
 SHORTEST_GAP_S = 0.25
 

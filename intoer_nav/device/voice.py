@@ -10,14 +10,14 @@ import numpy as np
 
 from intoer_nav.device.agenda import Agenda, Utterance
 from intoer_nav.device.audio import tones
-from intoer_nav.device.audio.espeak import SpeechError
 from intoer_nav.device.audio.headset import Headset
-from intoer_nav.device.audio.samples import seconds, silence
 from intoer_nav.device.audio.server import PLACEHOLDER_SINK
 from intoer_nav.device.prompts import standard_phrases
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.device.speech import Speech
 from intoer_nav.guidance.announcement import Priority
+from intoer_nav.speech.espeak import SpeechError
+from intoer_nav.speech.rendering import Speech
+from intoer_nav.speech.samples import seconds, silence
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ import pytest
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.audio import microphone, server
 from intoer_nav.device.audio.headset import Headset, OutputRule
-from intoer_nav.device.audio.samples import RATE_HZ, seconds, silence
 from intoer_nav.device.audio.stream import Stream
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.device.speech import Speech
 from intoer_nav.device.voice import Voice
 from intoer_nav.guidance.announcement import Priority
+from intoer_nav.speech.rendering import Speech
+from intoer_nav.speech.samples import RATE_HZ, seconds, silence
 from tests.support.sound import find, wait_for
 
 SPEECH = Speech(DeviceSettings())

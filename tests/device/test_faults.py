@@ -7,9 +7,9 @@ import sqlite3
 from contextlib import closing
 
 from intoer_nav.device.audio import tones
-from intoer_nav.device.speech import Speech
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.speech.rendering import Speech
 from tests.support.sound import find, wait_for
 from tests.support.wearable import SELECT, Wearable, descendants
 

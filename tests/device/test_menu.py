@@ -6,14 +6,14 @@ import threading
 
 import pytest
 
-from intoer_nav.device.audio.samples import from_wav, seconds, to_wav
 from intoer_nav.device.audio.tones import SPEAK_NOW
 from intoer_nav.device.controls import menu
 from intoer_nav.device.preferences import Preferences
-from intoer_nav.device.speech import Speech
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.marks import Hazard, Turn
 from intoer_nav.routes.store.reader import RouteReader, read_route
+from intoer_nav.speech.rendering import Speech
+from intoer_nav.speech.samples import from_wav, seconds, to_wav
 from tests.support.sound import PATIENCE_S, find, likeness, wait_for
 from tests.support.wearable import NEXT, PREVIOUS, SELECT, Wearable
 

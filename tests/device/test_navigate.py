@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from intoer_nav.device.audio import tones
-from intoer_nav.device.speech import Speech
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.store.reader import read_route
+from intoer_nav.speech.rendering import Speech
 from tests.support.realsense import write_db3
 from tests.support.sound import PATIENCE_S, find, wait_for
 from tests.support.wearable import SELECT, Wearer, descendants, short_walk

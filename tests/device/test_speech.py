@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from intoer_nav.device.audio import tones
-from intoer_nav.device.audio.espeak import SpeechError, synthesise
-from intoer_nav.device.audio.samples import from_wav, seconds, to_wav
 from intoer_nav.device.soundtrack import play_wav, write_wav
-from intoer_nav.device.speech import Speech, by_voice
 from intoer_nav.guidance.announcement import Announcement, Priority
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.speech.espeak import SpeechError, synthesise
+from intoer_nav.speech.rendering import Speech, by_voice
+from intoer_nav.speech.samples import from_wav, seconds, to_wav
 from tests.support.sound import find
 
 ENGLISH, MANDARIN = Speech(Settings()), Speech(Settings(language="zh"))

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from scipy.signal import fftconvolve, stft
 
-from intoer_nav.device.audio.samples import RATE_HZ, from_pcm
+from intoer_nav.speech.samples import RATE_HZ, from_pcm
 
 Result = TypeVar("Result")
 

@@ -7,7 +7,7 @@ import threading
 
 import numpy as np
 
-from intoer_nav.device.audio.samples import RATE_HZ, from_pcm, seconds, silence
+from intoer_nav.speech.samples import RATE_HZ, from_pcm, seconds, silence
 
 BLOCK_S = 0.02
 BLOCK = round(BLOCK_S * RATE_HZ)

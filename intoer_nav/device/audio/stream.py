@@ -13,7 +13,7 @@ from functools import cache
 
 import numpy as np
 
-from intoer_nav.device.audio.samples import RATE_HZ, to_pcm
+from intoer_nav.speech.samples import RATE_HZ, to_pcm
 
 CLIENT_NAME = "intoer-nav"
 BUFFER_S = 0.04

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from intoer_nav.device.audio.samples import RATE_HZ
+from intoer_nav.speech.samples import RATE_HZ
 
 
 def _notes(*pitches_hz: float, each_s: float, level: float) -> np.ndarray:

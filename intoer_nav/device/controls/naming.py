@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from intoer_nav.device.audio import tones
 from intoer_nav.device.audio.microphone import listen
-from intoer_nav.device.audio.samples import to_wav
 from intoer_nav.device.audio.server import SoundServer
 from intoer_nav.device.messages import KeepName
 from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.voice import Voice
+from intoer_nav.speech.samples import to_wav
 
 
 class Naming:

@@ -8,7 +8,6 @@ from pathlib import Path
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.messages import Library
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.device.speech import recorded_names
 from intoer_nav.device.walks import WalkSaver
 from intoer_nav.device.worker.in_force import InForce
 from intoer_nav.frame import Frame
@@ -17,6 +16,7 @@ from intoer_nav.guidance.events import Command, Event, Fault, Request
 from intoer_nav.guidance.kinds import Kind
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
+from intoer_nav.speech.rendering import recorded_names
 from intoer_nav.tracking.position import State
 
 log = logging.getLogger(__name__)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from intoer_nav.device.audio.espeak import synthesise
-from intoer_nav.device.audio.samples import from_wav, silence
 from intoer_nav.errors import RouteError
 from intoer_nav.guidance.announcement import Clip
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.store.reader import RouteReader
+from intoer_nav.speech.espeak import synthesise
+from intoer_nav.speech.samples import from_wav, silence
 
 LONGEST_CLIP_S = 8.0
 CACHED_PHRASES = 160  # about 10 MB

@@ -8,8 +8,8 @@ from tempfile import NamedTemporaryFile
 
 import numpy as np
 
-from intoer_nav.device.audio.samples import from_wav
 from intoer_nav.errors import UserError
+from intoer_nav.speech.samples import from_wav
 
 IN_MEMORY = "/dev/shm"  # so that a full disk can still be announced
 PATIENCE_S = 20.0

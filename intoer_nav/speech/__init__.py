@@ -1,0 +1,1 @@
+"""From words to sound, and how long they take."""
