@@ -17,6 +17,10 @@ class RouteError(UserError):
     """A route file cannot be read or written."""
 
 
+class RouteBusy(RouteError):
+    """Another program is writing the route. Nothing is wrong with it: try again later."""
+
+
 class DiskFull(RouteError):
     """A write did not fit. What was committed before it is intact."""
 

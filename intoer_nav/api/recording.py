@@ -16,8 +16,10 @@ from intoer_nav.recording.recorder import Recorder
 from intoer_nav.recording.review import review
 from intoer_nav.recording.weak import WeakStretch
 from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
+from intoer_nav.routes.replacing import replacing
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.writer import Abandoned, RouteWriter, new_route
+from intoer_nav.routes.store.reader import read_route
+from intoer_nav.routes.store.writer import Abandoned, RouteWriter, name_from, new_route
 from intoer_nav.sources.source import Source
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 class Recording:
     route: Route
     weak_stretches: Sequence[WeakStretch]
+    path: Path  # beside the old route, if a forced recording was cut short
 
 
 def record(
@@ -55,12 +58,15 @@ def record(
         frames = opened.enter_context(source_of(source, fps, full_size=True))
         if planned and frames.frame_count and frames.duration_s is not None:
             _refuse_beyond_end(planned, frames.frame_count - 1, frames.duration_s)
-        writer = opened.enter_context(new_route(path, name, force=force))
+        draft = opened.enter_context(replacing(path, loaded)) if force and path.is_file() else path
+        writer = opened.enter_context(new_route(draft, name or name_from(path)))
         recorder = Recorder(writer, loaded, every_frame=preset is not None)
         _walk(writer, recorder, watch(frames), planned, stop or Event(), live=frames.live)
         recorded = writer.route()
+    if draft != path and not recorded.finished:
+        return Recording(recorded, (), draft)
     # The published method is for measuring, and what is weak is judged for ours.
-    return Recording(recorded, () if preset else review(path, loaded))
+    return Recording(read_route(path), () if preset else review(path, loaded), path)
 
 
 def _planned(places: AnyPath | None) -> Sequence[PlannedMark]:

@@ -15,7 +15,18 @@ import typer
 from intoer_nav.cli.terminal import PlainLines, show
 from intoer_nav.errors import UserError
 
-COMMANDS = ("demo", "record", "replay", "navigate", "info", "places", "doctor", "evaluate", "adapt")
+COMMANDS = (
+    "demo",
+    "record",
+    "replay",
+    "navigate",
+    "info",
+    "places",
+    "routes",
+    "doctor",
+    "evaluate",
+    "adapt",
+)
 
 
 def main() -> None:

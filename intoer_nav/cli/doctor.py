@@ -24,7 +24,8 @@ def doctor(
 
     Each problem comes with a way to fix it.
     """
-    from intoer_nav.device.checks import Severity, examine
+    from intoer_nav.device.checks import examine
+    from intoer_nav.device.findings import Severity
     from intoer_nav.device.worker.feed import LiveCamera
 
     settings, problems = settings_from(config, routes=routes, output=output), 0

@@ -1,7 +1,8 @@
-"""Making sure, before any work is done, that writing an output destroys nothing."""
+"""Output files: making sure that writing one destroys nothing, and naming one that fails."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from intoer_nav.errors import UserError
@@ -29,9 +30,25 @@ def check_output(path: Path | None, inputs: Iterable[Path | None]) -> None:
         raise UserError(f"{path} is an input of this command. Give the output another name.")
 
 
+@contextmanager
+def writing(path: Path | None) -> Iterator[None]:
+    """Names the output when a write inside fails, as the system's own error does not.
+
+    Open and close the file inside: a full disk may show only at the close.
+    """
+    try:
+        yield
+    except OSError as error:
+        # A closed pipe is the reader's choice, and other files' errors name themselves.
+        if path is None or error.filename or isinstance(error, BrokenPipeError):
+            raise
+        raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
 def write_private(path: Path, text: str) -> None:
     """For a page with pictures of homes and passers-by: only its owner can read it."""
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+    with writing(path), os.fdopen(os.open(path, flags, 0o600), "wb") as file:
         if path.is_file():
             path.chmod(0o600)
         file.write(text.encode(errors="replace"))

@@ -32,7 +32,7 @@ def record(
         typer.Option(metavar="TEXT", help="What the route is called. Default: the file's name."),
     ] = None,
     fps: FpsOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing route.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace a route and its marks.")] = False,
     models: ModelsOption = None,
     preset: PresetOption = None,
 ) -> None:
@@ -53,8 +53,8 @@ def record(
         stop=_stop_on_signal(),
         watch=_watch,
     )
-    show(f"Recorded {recorded.route.name} in {route}.")
-    for line in overview(recorded.route, route):
+    show(f"Recorded {recorded.route.name} in {recorded.path}.")
+    for line in overview(recorded.route, recorded.path):
         show(line)
     for weak in recorded.weak_stretches:
         stretch = where(recorded.route, weak.first_frame, weak.last_frame)

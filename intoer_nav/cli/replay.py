@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, SourceArgument
-from intoer_nav.cli.outputs import check_output
+from intoer_nav.cli.outputs import check_output, writing
 from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import show
 from intoer_nav.errors import SourceError, UserError
@@ -67,6 +67,7 @@ def replay(
         )
         navigator, atlas = opened.enter_context(open_navigator(maps, settings, models, preset))
         transcript = _Transcript(navigator)
+        opened.enter_context(writing(jsonl))
         lines = opened.enter_context((jsonl or Path(os.devnull)).open("w", encoding="utf-8"))
         for row in rows(transcript.follow(events)):
             lines.write(json.dumps(row) + "\n")
@@ -76,7 +77,8 @@ def replay(
         if wav:
             from intoer_nav.device.soundtrack import write_wav
 
-            write_wav(wav, transcript.said, settings, atlas)
+            with writing(wav):
+                write_wav(wav, transcript.said, settings, atlas)
 
 
 class _Transcript:

@@ -1,11 +1,8 @@
 """What `doctor` looks at, and how to put each thing right."""
 
 import os
-import stat
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,11 +13,12 @@ from intoer_nav.device.audio.stream import Stream
 from intoer_nav.device.battery import read_charge
 from intoer_nav.device.child import Child, ChildGone
 from intoer_nav.device.controls.keys import key_devices
+from intoer_nav.device.findings import Finding, Severity
 from intoer_nav.device.prompts import Prompts
+from intoer_nav.device.route_checks import examine_routes
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.device.storage import has_room, route_files
+from intoer_nav.device.storage import has_room
 from intoer_nav.device.worker.feed import Feed
-from intoer_nav.device.worker.library import open_routes
 from intoer_nav.errors import SourceError, UserError
 from intoer_nav.sources.opening import realsense_module
 from intoer_nav.speech.espeak import SpeechError
@@ -32,25 +30,6 @@ PLUG_IN_CAMERA = (
     "Plug the camera into a USB 3 socket. If it is plugged in, stop any program that uses it,"
     " this service too, and run deploy/install.sh for the permissions."
 )
-
-
-class Severity(StrEnum):
-    OK = "OK"
-    NOTE = "Note"  # it works, but could be better
-    PROBLEM = "Problem"
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    severity: Severity
-    detail: str
-    fix: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.severity}. {self.detail}" + (
-            self.fix and f" Fix: {self.fix}"
-        )
 
 
 def examine(
@@ -165,19 +144,6 @@ def _models_and_routes(
         yield Finding("Models", Severity.PROBLEM, str(error), fix)
         return
     yield Finding("Models", Severity.OK, "They load.")
-    found, routes = partial(Finding, "Routes"), settings.routes_folder
-    opened, damaged = open_routes(maps or route_files(routes), models)
-    for source in opened:
-        source.reader.close()
-        if (path := source.reader.path).stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
-            yield found(
-                Severity.NOTE, f"Others may see the pictures in {path}.", "chmod it to 600."
-            )
-    for damage in damaged.values():
-        yield found(Severity.PROBLEM, str(damage), "Copy it again, record it again, or remove it.")
-    if opened:
-        yield found(Severity.OK, f"Loaded: {', '.join(source.route.name for source in opened)}.")
-    elif not damaged:
-        yield found(Severity.NOTE, f"There is none in {routes}.", "Record one, or copy one there.")
-    if not has_room(routes):
+    yield from examine_routes(maps, settings.routes_folder, models)
+    if not has_room(settings.routes_folder):
         yield Finding("Storage", Severity.PROBLEM, "It is full.", "Remove old routes or walks.")

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,13 +12,13 @@ import numpy as np
 
 from intoer_nav.errors import RouteError
 from intoer_nav.frame import View
+from intoer_nav.network.copies import sort_out
 from intoer_nav.network.index import DescriptorIndex
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.derived import load_descriptors, load_points
+from intoer_nav.routes.store.derived import dimensions_of, load_descriptors, load_points
 from intoer_nav.routes.store.reader import RECORDING, RouteReader
 from intoer_nav.routes.store.views import load_view
 from intoer_nav.vision.features import Models, Points, unit_length
-from intoer_nav.vision.picture import Picture
 
 log = logging.getLogger(__name__)
 
@@ -35,17 +36,18 @@ class OpenRoute:
     def __init__(self, path: Path, models: Models) -> None:
         self.reader = RouteReader(path)
         try:
-            self.route = self.reader.route()
+            with self.reader.snapshot():
+                self.route, walks = self.reader.route(), self.reader.appearances()
+                further = [key for key, (_, searched) in walks.items() if searched]
+                parts = [self.route.keyframes, *map(self.reader.keyframes, further)]
             if not len(self.route.keyframes):
                 raise RouteError(f"{path} has no keyframes: nothing was recorded in it.")
-            further = [key for key, (_, searched) in self.reader.appearances().items() if searched]
-            parts = [self.route.keyframes, *map(self.reader.keyframes, further)]
             frames = np.concatenate([part.frame for part in parts])
             order = np.argsort(frames, kind="stable")
             self.frame = frames[order]
             self.keyframe = np.concatenate([part.id for part in parts])[order]
             self.appearance = np.repeat([RECORDING, *further], list(map(len, parts)))[order]
-            dimensions = _dimensions(models)
+            dimensions = dimensions_of(models)
             self.descriptors = load_descriptors(self.reader, models, self.keyframe, dimensions)
             self.projection = self.reader.projection(models.fingerprint, dimensions)
             if self.projection is None and self.reader.rows("SELECT 1 FROM projections LIMIT 1"):
@@ -99,7 +101,14 @@ class Atlas:
 
     @staticmethod
     def open(paths: Sequence[Path], models: Models) -> "Atlas":
-        return Atlas(without_copies([OpenRoute(p, models) for p in each_once(paths)]), models)
+        with ExitStack() as unless_all_open:
+            sources = []
+            for path in each_once(paths):
+                sources.append(OpenRoute(path, models))
+                unless_all_open.enter_context(sources[-1].reader)
+            atlas = Atlas(without_copies(sources), models)
+            unless_all_open.pop_all()
+        return atlas
 
     def __enter__(self) -> Self:
         return self
@@ -195,11 +204,6 @@ class Atlas:
         return load_points(entry.source.reader, self.models, entry.keyframe)
 
 
-@lru_cache(4)
-def _dimensions(models: Models) -> int:
-    return len(models.describe(Picture.of(np.zeros((48, 64, 3), np.uint8))))
-
-
 def _best_cosines(unit_vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
     return (unit_vectors @ queries.T).max(axis=1) / (np.linalg.norm(queries[0]) + 1e-9)
 
@@ -209,12 +213,7 @@ def each_once(paths: Iterable[Path]) -> list[Path]:
 
 
 def without_copies(sources: Sequence[OpenRoute]) -> list[OpenRoute]:
-    """A route and its copy would fit equally everywhere, and neither would ever be confirmed."""
-    kept: dict[str, OpenRoute] = {}
-    for source in sources:
-        if (first := kept.setdefault(source.route.id, source)) is not source:
-            log.warning(
-                "%s is a copy of %s, and is not loaded.", source.reader.path, first.reader.path
-            )
-            source.reader.close()
-    return list(kept.values())
+    kept, copies = sort_out(sources)
+    for copy in copies:
+        log.warning("%s", copy)
+    return kept

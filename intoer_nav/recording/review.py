@@ -13,10 +13,11 @@ from intoer_nav.vision.features import Models
 
 def review(path: Path, models: Models) -> list[WeakStretch]:
     opened = [OpenRoute(path, models)]
+    itself = (opened[0].route.id, *opened[0].route.replaces)
     for reader, other in neighbours(path):
         with suppress(RouteError):
             # Opening one that other models made would rewrite its features.
-            if other.id != opened[0].route.id and is_current(reader, models):
+            if other.id not in itself and is_current(reader, models):
                 opened.append(OpenRoute(reader.path, models))
     try:
         with Atlas(opened, models) as atlas:

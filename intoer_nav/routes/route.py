@@ -47,6 +47,8 @@ class Route:
     duration_s: float
     keyframes: Keyframes
     marks: tuple[Mark, ...]  # in walking order
+    revision: str = ""  # equal exactly when all that a walker depends on is equal
+    replaces: tuple[str, ...] = ()  # the ids of earlier recordings of the same way
 
     @property
     def length_m(self) -> float | None:

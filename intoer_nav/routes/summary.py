@@ -8,7 +8,7 @@ from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.neighbours import neighbours
 from intoer_nav.routes.planned_marks import clock
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.replacing import replaced_by
+from intoer_nav.routes.store.swapping import REPLACED, UNFINISHED, leftovers
 
 
 def overview(route: Route, path: Path) -> list[str]:
@@ -27,8 +27,20 @@ def overview(route: Route, path: Path) -> list[str]:
         lines.append(_way_back(route.return_id, path))
     if not route.finished:
         lines.append("The recording was cut short, so the route ends before the walk did.")
-        lines += [f"The route it replaced is kept as {old.name}." for old in replaced_by(path)]
-    return lines
+    return lines + kept_beside(path)
+
+
+def kept_beside(path: Path) -> list[str]:
+    """What `record --force` left beside a route."""
+    sentences = {
+        UNFINISHED: "An unfinished recording to replace {} is kept as {}.",
+        REPLACED: "An earlier recording of {} is kept as {}.",
+    }
+    return [
+        sentence.format(path.name, other.name)
+        for state, sentence in sentences.items()
+        for other in leftovers(path, state)
+    ]
 
 
 def line_of(route: Route, mark: Mark) -> str:
@@ -87,9 +99,13 @@ def _length(route: Route) -> str:
 
 
 def _way_back(route_id: str, path: Path) -> str:
-    for reader, other in neighbours(path):
-        if other.id == route_id:
-            return f"The way back is {other.name}, in {reader.path.name}."
+    found = [
+        (other.id != route_id, f"The way back is {other.name}, in {reader.path.name}.")
+        for reader, other in neighbours(path)
+        if route_id in (other.id, *other.replaces)
+    ]
+    if found:
+        return max(found, key=lambda one: one[0])[1]  # a newer recording before a backup
     return "It is linked to a way back that is not in this folder."
 
 

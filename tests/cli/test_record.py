@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +49,8 @@ def recording(route, source, *options):
 
     def under_way():
         with suppress(RouteError):
-            return (now := read_route(route)).name == "campus" and len(now.keyframes) > 5
+            now = read_route(Path(f"{route}.unfinished-1") if "--force" in options else route)
+            return now.name == "campus" and len(now.keyframes) > 5
 
     words = [*COMMAND, "record", route, "--from", source, *options]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as one:
@@ -153,14 +155,22 @@ def test_a_signal_keeps_what_was_recorded_and_names_the_places_left_out(endless,
     assert [mark.name for mark in read_route(route).marks] == ["near"]
 
 
-def test_after_a_kill_the_new_route_opens_and_the_old_one_is_still_there(endless, route):
+def test_after_a_kill_the_old_route_is_in_place_and_the_new_one_beside_it(endless, route):
     listed = places(copy_of_fixture(route).parent, "[{frame: 1, name: near}]")
     with recording(route, endless, "--places", listed, "--force"):
         assert "another program" in refusal_of("places", "add", route, "door", "--frame", 1)
-    (old,) = route.parent.glob("campus.route.replaced-*")
-    said = output_of("info", route)
-    assert "cut short" in said and "near" in said and old.name in said
-    assert old.read_bytes() == FIRST_FORMAT.read_bytes()
+    assert route.read_bytes() == FIRST_FORMAT.read_bytes()
+    assert "is kept as campus.route.unfinished-1." in output_of("info", route)
+    said = output_of("info", f"{route}.unfinished-1")
+    assert "cut short" in said and "near" in said
+
+
+def test_an_interrupted_forced_recording_says_where_it_is(endless, route):
+    with recording(copy_of_fixture(route), endless, "--force") as process:
+        process.send_signal(signal.SIGINT)
+        said, warned = process.communicate(timeout=120)
+    assert process.returncode == 130 and f"in {route}.unfinished-1." in said
+    assert f"{route} is unchanged" in warned and route.read_bytes() == FIRST_FORMAT.read_bytes()
 
 
 def test_with_the_paper_preset_every_frame_is_a_keyframe(route, shared):

@@ -2,7 +2,8 @@ import shutil
 import subprocess
 import sys
 
-from intoer_nav.device.checks import Severity, examine, usb_speed
+from intoer_nav.device.checks import examine, usb_speed
+from intoer_nav.device.findings import Severity
 from tests.support.wearable import Wearable
 
 

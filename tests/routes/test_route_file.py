@@ -1,12 +1,11 @@
 import shutil
-import stat
 
 import numpy as np
 import onnx
 import pytest
 
 import intoer_nav
-from intoer_nav.errors import DiskFull, RouteError, SourceError
+from intoer_nav.errors import DiskFull, RouteBusy, RouteError
 from intoer_nav.frame import Frame
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.marks import Mark
@@ -14,7 +13,7 @@ from intoer_nav.routes.store import reader as reader_module
 from intoer_nav.routes.store.derived import add_view, is_current
 from intoer_nav.routes.store.reader import RouteReader, read_route
 from intoer_nav.routes.store.views import load_view
-from intoer_nav.routes.store.writer import RouteWriter, new_route
+from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.vision.loading import load_models
 from intoer_nav.vision.models import BUNDLED, PLACE_FILE
 from tests.support.commands import short_walk
@@ -115,9 +114,8 @@ def test_sizes_in_the_file_are_not_trusted(path, monkeypatch):
 def test_there_is_one_writer_at_a_time_and_readers_are_welcome(path):
     with RouteWriter(path) as writer:
         writer.rename("first")
-        for second in (lambda: RouteWriter(path), new_route(path, force=True).__enter__):
-            with pytest.raises(RouteError, match="being changed by another program"):
-                second()
+        with pytest.raises(RouteBusy, match="being changed by another program"):
+            RouteWriter(path, patience_s=0)
         assert read_route(path).name == "first"
     RouteWriter(path).close()
 
@@ -128,37 +126,6 @@ def test_a_full_disk_loses_only_what_did_not_fit(path, models):
         writer.rows("PRAGMA max_page_count = 1")  # that is, no more than it has
         add_view(writer, models, 0, 99, 20.0, short_walk()[0].view)
     assert lasting_tables(path) == before
-
-
-def test_force_replaces_a_route_only_with_a_finished_one_that_is_private(path):
-    with pytest.raises(RouteError, match="Use --force"):
-        intoer_nav.record(path, short_walk()[:3])
-    assert intoer_nav.record(path, short_walk()[:3], force=True).route.last_frame == 2
-    assert list(path.parent.iterdir()) == [path]
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
-
-
-@pytest.mark.parametrize("frames_before_failure", [0, 8])
-def test_force_puts_the_old_route_back_when_the_recording_fails(path, frames_before_failure):
-    def failing():
-        yield from short_walk()[:frames_before_failure]
-        raise SourceError("The camera has stopped.")
-
-    before = path.read_bytes()
-    with pytest.raises(SourceError):
-        intoer_nav.record(path, failing(), force=True)
-    assert path.read_bytes() == before
-    partial = [read_route(other) for other in path.parent.iterdir() if other != path]
-    assert [route.finished for route in partial] == [False] * bool(frames_before_failure)
-
-
-def test_force_replaces_a_damaged_route_but_no_other_kind_of_file(tmp_path):
-    for name in ("a.route", "thesis.docx"):
-        (tmp_path / name).write_text("not a route")
-    intoer_nav.record(tmp_path / "a.route", short_walk()[:3], force=True)
-    with pytest.raises(RouteError, match="leaves it alone"):
-        intoer_nav.record(tmp_path / "thesis.docx", short_walk()[:3], force=True)
-    assert (tmp_path / "thesis.docx").read_text() == "not a route"
 
 
 def test_a_removed_name_is_gone_from_the_file(path):

@@ -67,7 +67,7 @@ marks = st.builds(
 
 @pytest.fixture(scope="module")
 def fresh(tmp_path_factory, models):
-    """Makes a copy of a route that is up to date, in a folder of its own."""
+    """Makes a copy of a route of format 1, where no checksum stops odd values at the door."""
     original = copy_of_fixture(tmp_path_factory.mktemp("original") / "a.route")
     Atlas.open([original], models).close()
     path = tmp_path_factory.mktemp("copy") / "a.route"

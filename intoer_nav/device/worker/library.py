@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from intoer_nav.device.storage import route_files
-from intoer_nav.errors import RouteError
+from intoer_nav.errors import RouteBusy, RouteError
 from intoer_nav.network.atlas import Atlas, OpenRoute, each_once, without_copies
+from intoer_nav.routes.store.locks import busy, has_writer
 from intoer_nav.vision.features import Models
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,8 @@ class RouteFiles:
         if not paths:
             log.warning("There is no route in %s.", self._folder)
         atlas = Atlas(opened, self._models) if opened else None
-        return atlas, {path: path in damaged or path in self._given_up for path in paths}
+        broken = {path for path, error in damaged.items() if not isinstance(error, RouteBusy)}
+        return atlas, {path: path in broken or path in self._given_up for path in paths}
 
     def give_up(self, error: RouteError, loaded: Collection[Path]) -> None:
         """On the route whose damage has shown only in use."""
@@ -46,11 +48,37 @@ class RouteFiles:
 def open_routes(
     paths: Iterable[Path], models: Models
 ) -> tuple[list[OpenRoute], dict[Path, RouteError]]:
-    """Those that open, and what is wrong with each of the others."""
-    opened, damaged = [], {}
+    """The routes to guide by, and why each of the others did not open.
+
+    A RouteBusy is no damage: that file is being written, and is worth trying again.
+    """
+    opened, failed = open_each(paths, models)
+    return without_copies(opened), failed
+
+
+def open_each(
+    paths: Iterable[Path], models: Models
+) -> tuple[list[OpenRoute], dict[Path, RouteError]]:
+    """As `open_routes`, but with any copies among them."""
+    opened, failed = [], {}
     for path in each_once(paths):
         try:
-            opened.append(OpenRoute(path, models))
+            opened.append(_open_whole(path, models))
         except RouteError as error:
-            damaged[path] = error
-    return without_copies(opened), damaged
+            failed[path] = error
+    return opened, failed
+
+
+def _open_whole(path: Path, models: Models) -> OpenRoute:
+    # Asked before and after, as the writer may start or finish in between.
+    had_writer = has_writer(path)
+    try:
+        source = OpenRoute(path, models)
+    except RouteError as error:
+        if had_writer or has_writer(path):
+            raise busy(path) from error
+        raise
+    if not source.route.finished and (had_writer or has_writer(path)):
+        source.reader.close()
+        raise busy(path)
+    return source

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from intoer_nav.frame import View
 from intoer_nav.routes.store.database import explained
 from intoer_nav.routes.store.reader import RouteReader, finite
 from intoer_nav.routes.store.views import load_view, save_view
-from intoer_nav.routes.store.writer import RouteWriter
+from intoer_nav.routes.store.writer import RouteWriter, writer_for
 from intoer_nav.vision.features import POINT_DIMENSIONS, Models, Points, unit_length
 from intoer_nav.vision.picture import Picture
 
@@ -43,6 +44,11 @@ def remove_appearance(writer: RouteWriter, appearance: int) -> None:
         writer.write("DELETE FROM appearances WHERE id = ?", appearance)
 
 
+@lru_cache(4)
+def dimensions_of(models: Models) -> int:
+    return len(models.describe(Picture.of(np.zeros((48, 64, 3), np.uint8))))
+
+
 def is_current(reader: RouteReader, models: Models) -> bool:
     """Whether these models made the stored features, so that opening the route changes nothing."""
     return not reader.rows("SELECT 1 FROM descriptors WHERE models != ? LIMIT 1", _tag(models))
@@ -60,9 +66,9 @@ def load_descriptors(
     ids, vectors = keyframes.tolist(), stored()
     if stale := [keyframe for keyframe in ids if keyframe not in vectors]:
         log.warning("Updating %s for the models in use. Nothing in it is lost.", reader.path)
-        with suppress(RouteError), RouteWriter(reader.path) as writer:
+        with suppress(RouteError), writer_for(reader) as writer:
             for start in range(0, len(stale), KEYFRAMES_A_COMMIT):
-                with writer.transaction():
+                with writer.transaction(migrate=False):
                     for keyframe in stale[start : start + KEYFRAMES_A_COMMIT]:
                         _store_features(writer, models, keyframe)
         vectors = stored()

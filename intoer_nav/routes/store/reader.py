@@ -1,54 +1,37 @@
 """Reading a route file. Nothing in it is trusted; it loads no model and no image library."""
 
+import json
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from intoer_nav.errors import RouteError
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.routes.route import Keyframes, Route
-from intoer_nav.routes.store.database import check, connect, explained
+from intoer_nav.routes.store import checksums as sums
+from intoer_nav.routes.store import revisions
+from intoer_nav.routes.store.database import explained
+from intoer_nav.routes.store.file import RouteFile
 from intoer_nav.typed.values import MAX_TEXT_CHARACTERS
 
 MAX_KEYFRAMES = 200_000
 MAX_MARKS = 10_000
+MAX_FACTS = 10_000
+REPLACES = "replaces"  # a kind of fact
 LARGEST_NUMBER = 2**40
 RECORDING = 0  # the appearance that the route was first recorded in
 
 
-class RouteReader:
-    def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise RouteError(f"There is no route file at {path}.")
-        self.path = path
-        with explained(path):
-            self.database = connect(path)
-            try:
-                check(self.database, path)
-            except BaseException:
-                self.database.close()
-                raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self.database.close()
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        with explained(self.path):
-            return self.database.execute(query, values).fetchall()
-
+class RouteReader(RouteFile):
     def route(self) -> Route:
-        with explained(self.path):
+        with self.snapshot() as database:
             ((route_id, name, has_clip, return_id, finished, last_frame, duration_s),) = self.rows(
                 "SELECT id, name, clip IS NOT NULL, return_id, finished, last_frame, duration_s"
                 " FROM route LIMIT 2"
             )
+            keyframes, marks = self.keyframes(), self.marks()
+            self.verify(sums.ROUTE, sums.MARKS, sums.KEYFRAMES, sums.APPEARANCES)
             return Route(
                 id=_text(route_id) or "",
                 name=_text(name) or self.path.stem,
@@ -57,16 +40,43 @@ class RouteReader:
                 finished=bool(finished),
                 last_frame=int(_counted(last_frame)),
                 duration_s=_counted(duration_s),
-                keyframes=self.keyframes(),
-                marks=self.marks(),
+                keyframes=keyframes,
+                marks=marks,
+                revision=revisions.current(database, is_counted=not self.is_changing),
+                replaces=tuple(self.replaced()),
             )
 
+    def verify(self, *parts: sums.Part, item: int | None = None) -> None:
+        """Raises RouteError if one of these parts is damaged. Format 1 cannot tell."""
+        with self.snapshot() as database:
+            if self.version > 1:
+                sums.verify(database, parts, item)
+
+    def facts(self, kind: str) -> dict[int, dict[str, Any]]:
+        """By id. The caller checks their values, inside `explained`."""
+        with self.snapshot():
+            if self.version == 1:
+                return {}
+            rows = self._at_most(MAX_FACTS, "facts", "SELECT id, kind, json FROM facts")
+            self.verify(sums.FACTS)
+            return {key: dict(json.loads(value)) for key, its, value in rows if its == kind}
+
+    def replaced(self) -> dict[str, revisions.History]:
+        """The earlier recordings of the same way by id, each as it was when it was replaced."""
+        with explained(self.path):
+            return {
+                str(fact.get("id")): revisions.History(tuple(fact.get("revisions", ())))
+                for fact in self.facts(REPLACES).values()
+            }
+
     def keyframes(self, appearance: int = RECORDING) -> Keyframes:
+        # An edit may put new keyframes between older ones. In format 1, disorder means damage.
+        order = "frame" if appearance == RECORDING and self.version > 1 else "id"
         rows = self._at_most(
             MAX_KEYFRAMES,
             "keyframes",
             "SELECT id, frame, time_s, ifnull(segment, -1), ifnull(distance_m, 0) FROM keyframes"
-            f" WHERE appearance = {appearance:d} ORDER BY id",
+            f" WHERE appearance = {appearance:d} ORDER BY {order}",
         )
         with explained(self.path):
             table = np.array(rows, float).reshape(-1, 5)
@@ -81,10 +91,10 @@ class RouteReader:
 
     def poses(self) -> dict[int, np.ndarray]:
         """`world_t_camera` by keyframe id, for the keyframes that odometry placed."""
-        rows = self._at_most(
-            MAX_KEYFRAMES, "keyframes", "SELECT id, pose FROM keyframes WHERE length(pose) = 128"
-        )
-        with explained(self.path):
+        with self.snapshot():
+            query = "SELECT id, pose FROM keyframes WHERE length(pose) = 128"
+            rows = self._at_most(MAX_KEYFRAMES, "keyframes", query)
+            self.verify(sums.POSES)
             poses = finite(b"".join(pose for _, pose in rows), "<f8").reshape(-1, 4, 4)
             in_range = (np.abs(poses) < LARGEST_NUMBER).all()
             if not (in_range and np.allclose(np.linalg.det(poses), 1, atol=0.1)):
@@ -122,19 +132,23 @@ class RouteReader:
 
     def clip(self, mark_id: int | None) -> bytes | None:
         """The spoken name of a mark, or of the route itself for None, as a WAV file."""
-        if mark_id is None:
-            rows = self.rows("SELECT clip FROM route LIMIT 1")
-        else:
-            rows = self.rows("SELECT clip FROM marks WHERE id = ?", mark_id)
+        with self.snapshot():
+            if mark_id is None:
+                rows = self.rows("SELECT clip FROM route LIMIT 1")
+                self.verify(sums.ROUTE_CLIP)
+            else:
+                rows = self.rows("SELECT clip FROM marks WHERE id = ?", mark_id)
+                self.verify(sums.MARK_CLIPS, item=mark_id)
         return rows[0][0] if rows and isinstance(rows[0][0], bytes) else None
 
     def projection(self, fingerprint: str, dimensions: int) -> np.ndarray | None:
         """The newest learned [outputs, dimensions] matrix, unless it was for other models."""
-        for models, height, matrix in self.rows(
-            "SELECT models, height, matrix FROM projections ORDER BY id DESC LIMIT 1"
-        ):
-            if models == fingerprint:
-                with explained(self.path):
+        with self.snapshot():
+            self.verify(sums.PROJECTIONS)
+            for models, height, matrix in self.rows(
+                "SELECT models, height, matrix FROM projections ORDER BY id DESC LIMIT 1"
+            ):
+                if models == fingerprint:
                     return finite(matrix, "<f4").reshape(height, dimensions)
         return None
 

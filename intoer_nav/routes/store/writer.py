@@ -1,9 +1,11 @@
 """Changing a route file. Every change is one transaction, and there is one writer at a time."""
 
+import json
 import os
+import sqlite3
 import uuid
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,39 +14,18 @@ import numpy as np
 from intoer_nav.errors import RouteError
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.route import Placement
-from intoer_nav.routes.store.database import SCHEMA, connect, explained, locked
-from intoer_nav.routes.store.reader import MAX_KEYFRAMES, MAX_MARKS, RouteReader
-from intoer_nav.routes.store.replacing import put_back, set_aside
+from intoer_nav.routes.store.reader import MAX_FACTS, MAX_KEYFRAMES, MAX_MARKS, RouteReader
+from intoer_nav.routes.store.revisions import migrate
+from intoer_nav.routes.store.schema import add_tables
+from intoer_nav.routes.store.transactions import LockedRoute
 from intoer_nav.typed.values import MAX_TEXT_CHARACTERS
 
 
 class Abandoned(RouteError):
-    """Raised inside `new_route`, it removes the new route and restores any that it replaced."""
+    """Raised inside `new_route`, it removes the new route."""
 
 
-class RouteWriter(RouteReader):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        try:
-            self._lock = locked(path)
-        except RouteError:
-            super().close()
-            raise
-
-    def close(self) -> None:
-        super().close()
-        os.close(self._lock)
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All the changes inside are kept or none is. May be nested."""
-        if self.database.in_transaction:
-            yield
-            return
-        with explained(self.path), self.database:
-            self.database.execute("BEGIN IMMEDIATE")
-            yield
-
+class RouteWriter(LockedRoute):
     def write(self, statement: str, *values: object) -> int:
         """Returns the id of an inserted row."""
         if any(isinstance(value, str) and len(value) > MAX_TEXT_CHARACTERS for value in values):
@@ -115,6 +96,13 @@ class RouteWriter(RouteReader):
         else:
             self.write("UPDATE marks SET clip = ? WHERE id = ?", wav, mark_id)
 
+    def add_fact(self, kind: str, values: Mapping[str, object]) -> int:
+        with self.transaction():
+            if self.rows("SELECT count(*) FROM facts")[0][0] >= MAX_FACTS:
+                raise RouteError(f"{self.path} has reached the limit of {MAX_FACTS:,} facts.")
+            packed = json.dumps(values, allow_nan=False).encode()
+            return self.write("INSERT INTO facts (kind, json) VALUES (?, ?)", kind, packed)
+
     def add_appearance(self, name: str, *, searched: bool) -> int:
         return self.write("INSERT INTO appearances (name, searched) VALUES (?, ?)", name, searched)
 
@@ -133,31 +121,18 @@ class RouteWriter(RouteReader):
         )
 
 
-@contextmanager
-def new_route(path: Path, name: str | None = None, *, force: bool = False) -> Iterator[RouteWriter]:
-    """Starts an empty route that only its owner can read, and removes it if it gets no keyframe.
-
-    A route that `force` replaces is set aside until the new one is finished. It comes back if the
-    recording fails, and stays beside the new one if that is only cut short.
-    """
-    old = set_aside(path) if force and path.is_file() else None
-    try:
-        with _created(path) as writer:
-            writer.rename(name or path.stem.encode(errors="replace").decode())
-            yield writer
-            finished = writer.route().finished
-    except BaseException:
-        if old:
-            put_back(old, path)
-        raise
-    if old and not path.exists():
-        put_back(old, path)
-    elif old and finished:
-        old.unlink()
+def writer_for(reader: RouteReader) -> RouteWriter:
+    """For storing what a reader derived. It never waits, and never writes to another file."""
+    writer = RouteWriter(reader.path, patience_s=0)
+    if not reader.is_in_place():
+        writer.close()
+        raise RouteError(f"{reader.path} has been moved or replaced.")
+    return writer
 
 
 @contextmanager
-def _created(path: Path) -> Iterator[RouteWriter]:
+def new_route(path: Path, name: str | None = None) -> Iterator[RouteWriter]:
+    """Starts an empty route that only its owner can read, and removes it if it gets no keyframe."""
     try:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
@@ -167,12 +142,8 @@ def _created(path: Path) -> Iterator[RouteWriter]:
         raise RouteError(f"Cannot create {path}: {error.strerror}.") from error
     worth_keeping = False
     try:
-        with explained(path), closing(connect(path)) as database, database:
-            database.executescript(f"BEGIN; {SCHEMA}")
-            database.execute(
-                "INSERT INTO route VALUES (?, '', NULL, NULL, 0, 0, 0)", (uuid.uuid4().hex,)
-            )
-        with RouteWriter(path) as writer:
+        with _NewRoute(path) as writer:
+            writer.rename(name or name_from(path))
             try:
                 yield writer
             finally:
@@ -185,3 +156,21 @@ def _created(path: Path) -> Iterator[RouteWriter]:
     finally:
         if not worth_keeping:
             path.unlink(missing_ok=True)
+
+
+def name_from(path: Path) -> str:
+    return path.stem.encode(errors="replace").decode()
+
+
+class _NewRoute(RouteWriter):
+    amends = True  # a recording is one revision, however many commits it takes
+
+    def _connect(self, opened: ExitStack) -> sqlite3.Connection:
+        with super()._connect(opened) as database:
+            database.execute("BEGIN IMMEDIATE")
+            add_tables(database, 1)
+            database.execute(
+                "INSERT INTO route VALUES (?, '', NULL, NULL, 0, 0, 0)", (uuid.uuid4().hex,)
+            )
+            migrate(database, 0)
+        return database
