@@ -109,9 +109,8 @@ def _history(source: Opened) -> History:
 
 def _lateness(source: Opened, past: History) -> tuple[object, ...]:
     route, edits = source.route, len(past.digests)
-    # Format 1 counted no edits, but a mark's id is higher the later it was added.
-    newest_mark = max((mark.id for mark in route.marks), default=0) if edits == 1 else 0
-    return route.finished, edits, newest_mark, past.stamp, route.revision
+    uncounted_edits = past.marks_added if edits == 1 else 0  # made in format 1
+    return route.finished, edits, uncounted_edits, past.stamp, route.revision
 
 
 def _was_replaced(family: Sequence[Opened], successor: Opened) -> bool:

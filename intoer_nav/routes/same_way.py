@@ -12,7 +12,7 @@ from intoer_nav.vision.geometry import correspond
 
 SAMPLES, CANDIDATES = 20, 4
 LEAST_INLIERS = 30
-LEAST_SHARE = 0.8
+LEAST_SHARE = 0.9  # look-alike floors of one building reach 0.65
 MOST_APART = 0.2  # of the route's length
 
 

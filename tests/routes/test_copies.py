@@ -86,9 +86,14 @@ def test_of_equally_many_edits_the_later_wins(bus, choice):
 @pytest.mark.parametrize("migrated", [(), (0,), (1,), (0, 1)])
 @pytest.mark.parametrize(
     "edit",
-    ["INSERT INTO marks (frame, hazard) VALUES (3, 'kerb')", "UPDATE marks SET turn = 'right'"],
+    [
+        "INSERT INTO marks (frame, hazard) VALUES (3, 'kerb')",
+        "UPDATE marks SET turn = 'right'",
+        "DELETE FROM marks WHERE turn NOT NULL",
+    ],
 )
 def test_an_edit_that_format_1_did_not_count_still_wins(bus, choice, edit, migrated):
+    choice(bus)  # brings its features up to date, as they are in a route that is in use
     paths = bus, copy(bus, "a.route")
     tamper(bus, edit)
     for number in migrated:

@@ -1,3 +1,4 @@
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.store.cache import load_or_derive
 from intoer_nav.routes.store.checksums import PARTS
 from intoer_nav.routes.store.reader import RouteReader, read_route
+from intoer_nav.routes.store.revisions import history
 from intoer_nav.routes.store.writer import RouteWriter
 from tests.support.commands import output_of, run
 from tests.support.route_file import FIRST_FORMAT, add_mark, lasting_tables, tamper, upgraded
@@ -20,6 +22,17 @@ from tests.support.route_file import FIRST_FORMAT, add_mark, lasting_tables, tam
 
 def version(path):
     return tamper(path, "PRAGMA user_version")[0][0]
+
+
+def test_a_route_of_the_second_format_opens_whole(tmp_path):
+    """Its checksums pin the hash, which may never change."""
+    path = shutil.copyfile(FIRST_FORMAT.with_name("version-2.route"), tmp_path / "a.route")
+    with RouteReader(path) as reader:
+        route = reader.route()
+        reader.verify(*PARTS)
+        assert reader.clip(1) == b"place" and len(history(reader).digests) == 2
+    assert (route.name, route.length_m, route.replaces) == ("Second format", 1.1, ("0" * 32,))
+    assert route.marks == (Mark(1, "图书馆 café", "left", "kerb", "low", 2, -88.5, True, 1),)
 
 
 def test_migrating_changes_no_row_even_under_a_running_reader(bus):

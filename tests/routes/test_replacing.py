@@ -139,6 +139,11 @@ def test_the_same_way_anew_keeps_its_links_and_outranks_a_backup(park, bus, walk
     assert backup.name in loaded(park.parent, models)  # or its kerb would be lost
 
 
+def test_a_floor_that_looks_alike_is_not_the_same_way(shared, tmp_path):
+    intoer_nav.record(path := tmp_path / "a.route", shared / "data/tower/floor12_left")
+    assert not force(path, shared / "data/tower/floor15_left").route.replaces
+
+
 def test_another_way_under_the_same_name_takes_nothing_over(park, walks, models, caplog):
     force(park, walks / "elsewhere")
     routes = loaded(park.parent, models)

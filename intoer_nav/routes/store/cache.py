@@ -9,7 +9,7 @@ import numpy as np
 
 from intoer_nav.errors import RouteError
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.reader import RouteReader, finite
+from intoer_nav.routes.store.reader import RouteReader
 from intoer_nav.routes.store.writer import writer_for
 from intoer_nav.vision.features import Models
 
@@ -23,17 +23,17 @@ def load_or_derive(
     derive: Callable[[], np.ndarray],
     depends_on: str = "",
 ) -> np.ndarray:
-    """Finite doubles of `shape`, in which one side may be -1. Their range is not to be trusted.
+    """Doubles of `shape`, in which one side may be -1. A stranger's file may hold any values.
 
     They are derived again when the models, the route's keyframes or `depends_on` differ, and at
-    every call where the route is read-only, busy or of format 1.
+    every call where the route is read-only, busy or of format 1. Do not call it in a snapshot.
     """
     key = (name, models.fingerprint, _inputs(route, depends_on))
     with suppress(RouteError, ValueError, TypeError):
         query = "SELECT checksum, data FROM derived WHERE name = ? AND models = ? AND inputs = ?"
         for checksum, data in reader.rows(query, *key):
             if checksum == zlib.crc32(data):
-                return finite(data, "<f8").reshape(shape).copy()
+                return np.frombuffer(data, "<f8").reshape(shape).copy()
     values = np.array(derive(), "<f8").reshape(shape)
     with suppress(RouteError):
         if reader.version > 1:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from intoer_nav.routes.store import checksums
@@ -15,6 +16,7 @@ CHANGE_COUNTER = slice(24, 28)  # of SQLite's header
 class History:
     digests: tuple[str, ...]  # of the route after each edit, the recording first
     stamp: float = 0.0  # breaks a tie between equally many edits; the larger is the later
+    marks_added: int = 0  # ever, which even format 1 counted
 
     def leads_to(self, later: "History") -> bool:
         """Whether `later` is this one, or this one edited further."""
@@ -33,15 +35,17 @@ def current(database: sqlite3.Connection, *, is_counted: bool = True) -> str:
 
 def history(file: RouteFile) -> History:
     with file.snapshot() as database:
+        ((added,),) = file.rows("SELECT total(seq) FROM sqlite_sequence WHERE name = 'marks'")
+        marks_added = int(added)
         if version_of(database) > 1:
             rows = file.rows("SELECT digest, stamp FROM revisions ORDER BY number")
-            return History(tuple(str(digest) for digest, _ in rows), float(rows[-1][1]))
+            return History(tuple(str(row[0]) for row in rows), float(rows[-1][1]), marks_added)
         digest = current(database)
-    try:  # after the snapshot: closing any descriptor drops SQLite's locks on the file
-        with file.path.open("rb") as header:
-            return History((digest,), commits_of(header.read(CHANGE_COUNTER.stop)))
-    except OSError:
-        return History((digest,))
+    stamp = 0
+    # After the snapshot: closing any descriptor drops SQLite's locks on the file.
+    with suppress(OSError), file.path.open("rb") as header:
+        stamp = commits_of(header.read(CHANGE_COUNTER.stop))
+    return History((digest,), stamp, marks_added)
 
 
 def commits_of(header: bytes) -> int:

@@ -4,6 +4,7 @@ import glob
 import itertools
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from intoer_nav.errors import RouteError
@@ -36,14 +37,16 @@ def swap_in(new: Path, path: Path, *, keep_old: bool) -> Path | None:
             _second_name(path, kept)
         # One that could not be rolled back must never be taken for the new file's.
         if (journal := Path(f"{path}{JOURNAL}")).exists():
-            journal.replace(f"{kept}{JOURNAL}") if kept else journal.unlink()
-        _sync(path.parent)
+            if kept:
+                _second_name(journal, Path(f"{kept}{JOURNAL}"))
+            journal.unlink()
+        _sync_folder(path)
         new.replace(path)
     except OSError as error:
         if kept:
             kept.unlink(missing_ok=True)
         raise RouteError(f"Cannot replace {path}: {error.strerror}.") from error
-    _sync(path.parent)
+    _sync_folder(path)
     return kept
 
 
@@ -51,8 +54,14 @@ def _second_name(path: Path, name: Path) -> None:
     try:
         os.link(path, name)
     except OSError:  # a memory stick has no links
-        shutil.copy(path, name)
+        name.touch(0o600)
+        shutil.copyfile(path, name)
         _sync(name)
+
+
+def _sync_folder(path: Path) -> None:
+    with suppress(OSError):  # not every file system can
+        _sync(path.parent)
 
 
 def _sync(path: Path) -> None:
