@@ -72,6 +72,8 @@ def recorded_names(clips: Iterable[Clip], route_files: Mapping[str, Path]) -> Re
     names = []
     for clip in clips:
         with suppress(RouteError, KeyError), RouteReader(route_files[clip.route_id]) as reader:
+            if not reader.has_id(clip.route_id):  # replaced since it was loaded
+                continue
             if clip.stands_for and (wav := reader.clip(clip.mark_id)):
                 names.append((clip.stands_for, wav))
     return tuple(names)

@@ -7,11 +7,13 @@ import pytest
 import intoer_nav
 from intoer_nav.device.worker.library import RouteFiles, open_routes
 from intoer_nav.errors import RouteBusy, RouteError
+from intoer_nav.guidance.announcement import Clip
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.store.derived import add_view, dimensions_of, load_descriptors
 from intoer_nav.routes.store.locks import locked
 from intoer_nav.routes.store.reader import RouteReader, read_route
 from intoer_nav.routes.store.writer import RouteWriter, new_route
+from intoer_nav.speech.rendering import recorded_names
 from tests.support.commands import AS_ORDINARY_USER, refusal_of, short_walk
 from tests.support.route_file import (
     FIRST_FORMAT,
@@ -79,6 +81,14 @@ def test_a_reader_stores_no_features_in_a_file_that_took_its_name(bus, models):
         before, ids = bus.read_bytes(), reader.route().keyframes.id
         assert load_descriptors(reader, models, ids, dimensions_of(models)).any(axis=1).all()
     assert bus.read_bytes() == before
+
+
+def test_a_name_is_never_spoken_from_a_route_that_took_the_files_name(bus):
+    route_id = read_route(bus).id
+    clips = [Clip(route_id=route_id, mark_id=1, stands_for="library")]
+    assert recorded_names(clips, {route_id: bus})
+    tamper(bus, "UPDATE route SET id = 'another'")
+    assert not recorded_names(clips, {route_id: bus})
 
 
 def test_a_long_edit_does_not_shut_readers_out(bus):

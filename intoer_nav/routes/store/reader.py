@@ -46,6 +46,9 @@ class RouteReader(RouteFile):
                 replaces=tuple(self.replaced()),
             )
 
+    def has_id(self, route_id: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM route WHERE id = ?", route_id))
+
     def verify(self, *parts: sums.Part, item: int | None = None) -> None:
         """Raises RouteError if one of these parts is damaged. Format 1 cannot tell."""
         with self.snapshot() as database:
