@@ -24,6 +24,7 @@ from intoer_nav.network.atlas import Atlas
 from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.sources.opening import open_source
 from intoer_nav.sources.realsense import MODES
+from intoer_nav.speech.timer import Timer
 from intoer_nav.vision.loading import load_models
 from tests.support.realsense import write_db3
 from tests.support.wearable import descendants, record_campus
@@ -51,7 +52,7 @@ def localised_a_second(route: Path, recording: Path) -> np.ndarray:
     """By the same core on the same frames, as the service keeps no count."""
     counts = np.zeros(len(PHASES) + 1)
     with Atlas.open([route], load_models()) as atlas, open_source(recording) as source:
-        navigator = Navigator(atlas, Settings())
+        navigator = Navigator(atlas, Settings(), Timer(Settings()))
         for frame in source:
             phase, into_s = divmod(frame.time_s, PHASE_S)
             if navigator.handle(frame).position.sighting and into_s >= SETTLING_S:

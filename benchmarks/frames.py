@@ -26,6 +26,7 @@ from intoer_nav.routes.store.derived import add_view
 from intoer_nav.routes.store.reader import RECORDING
 from intoer_nav.routes.store.writer import new_route
 from intoer_nav.sources.opening import open_source
+from intoer_nav.speech.timer import Timer
 from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Models
 from intoer_nav.vision.loading import load_models
@@ -57,7 +58,7 @@ def frame_costs_ms(atlas: Atlas, walk: Path) -> np.ndarray:
     rounds = []
     for _ in range(ROUNDS):
         atlas.points.cache_clear()
-        navigator, marks_s = Navigator(atlas, Settings()), [time.process_time()]
+        navigator, marks_s = Navigator(atlas, Settings(), Timer(Settings())), [time.process_time()]
         with open_source(walk) as frames:
             for frame in islice(frames, 200):
                 navigator.handle(frame)

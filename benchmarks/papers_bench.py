@@ -18,6 +18,7 @@ from intoer_nav.papers.frame_by_frame import FrameByFrame
 from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.store.writer import new_route
 from intoer_nav.sources.opening import open_source
+from intoer_nav.speech.timer import Timer
 from intoer_nav.vision.features import Models, Points
 from intoer_nav.vision.picture import Picture
 
@@ -97,7 +98,7 @@ class Remembering:
 
 
 def observe_ours(walk: Iterable[Frame], atlas: Atlas, *, track: bool = False) -> Observation:
-    core = Navigator(atlas, Settings()) if track else None
+    core = Navigator(atlas, Settings(), Timer(Settings())) if track else None
     return observe(walk, FrameByFrame(atlas, published=False), core)
 
 

@@ -1,14 +1,15 @@
-"""The core. Timestamped events go in; a position and announcements come out.
+"""The core. Timestamped events go in; a position comes out, and speech with its times.
 
 It does no I/O and has no clock, so the same events always give the same result.
 """
 
 import logging
+from collections.abc import Iterable, Iterator
 
 from intoer_nav.errors import UnreadableFrame
 from intoer_nav.frame import Frame
-from intoer_nav.guidance.dialogue import Dialogue
-from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Step
+from intoer_nav.guidance.dialogue import Dialogue, SpeechTimer
+from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Step, Tick, Wake
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
@@ -22,16 +23,24 @@ log = logging.getLogger(__name__)
 
 class Navigator:
     def __init__(
-        self, atlas: Atlas | None, settings: Settings, tracker: Tracker | None = None
+        self,
+        atlas: Atlas | None,
+        settings: Settings,
+        timer: SpeechTimer,
+        tracker: Tracker | None = None,
     ) -> None:
         """Without an atlas it still speaks faults and answers requests."""
+        self._settings, self._health = settings, CameraHealth()
+        self._dialogue = Dialogue(settings, timer, lambda route: self._tracker.choose_route(route))
+        self._position = Position(0.0)
+        self.use(atlas, tracker)
+
+    def use(self, atlas: Atlas | None, tracker: Tracker | None = None) -> None:
+        """Changes the routes. The speech, the faults and the wearer's choices go on."""
         if tracker is None and atlas is not None:
-            tracker = MetricTracker(Localiser(atlas, settings.geometry), atlas)
-        self._tracker = tracker or _Nowhere()
-        self._dialogue = Dialogue(
-            atlas.routes if atlas else (), settings, self._tracker.choose_route
-        )
-        self._health = CameraHealth()
+            tracker = MetricTracker(Localiser(atlas, self._settings.geometry), atlas)
+        self._tracker: Tracker = tracker or _Nowhere()
+        self._dialogue.use(atlas.routes if atlas else ())
 
     @property
     def route(self) -> Route | None:
@@ -42,14 +51,33 @@ class Navigator:
     def muted(self) -> bool:
         return self._dialogue.muted
 
+    @property
+    def ailment(self) -> FaultKind | None:
+        """What is wrong with the pictures."""
+        return FaultKind(self._health.ailment) if self._health.ailment else None
+
     def handle(self, event: Event) -> Step:
+        dialogue = self._dialogue
         if isinstance(event, Frame):
-            position, reports = self._look(event)
-            return Step(position, self._dialogue.respond(position, reports))
-        position = self._tracker.tick(event.time_s)
-        reports = [event] if isinstance(event, Fault) else []
-        command = event if isinstance(event, Command) else None
-        return Step(position, self._dialogue.respond(position, reports, command))
+            self._position, faults = self._look(event)
+            said = dialogue.respond(self._position, faults)
+        elif isinstance(event, Tick | Command | Fault):
+            self._position = self._tracker.tick(event.time_s)
+            faults = [event] if isinstance(event, Fault) else []
+            command = event if isinstance(event, Command) else None
+            said = dialogue.respond(self._position, faults, command)
+        else:
+            said = dialogue.follow_voice(event)
+        return Step(self._position, said, dialogue.schedule.wake_s)
+
+    def follow(self, events: Iterable[Event]) -> Iterator[tuple[Event, Step]]:
+        """A whole walk, and after it the speech that was still waiting."""
+        step = None
+        for event in events:
+            yield event, (step := self.handle(event))
+        while step and step.wake_s is not None:
+            wake = Wake(step.wake_s)
+            yield wake, (step := self.handle(wake))
 
     def _look(self, frame: Frame) -> tuple[Position, list[Fault]]:
         health, tracker = self._health, self._tracker

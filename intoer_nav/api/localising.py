@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
-from intoer_nav.guidance.log import row
+from intoer_nav.guidance.log import rows
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.papers.frame_by_frame import FrameByFrame
 from intoer_nav.papers.preset import Preset, models_for
+from intoer_nav.speech.timer import Timer
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +38,7 @@ def localise(
         source_of(source, fps) as frames,
         open_navigator(paths, settings or Settings(), optional_path(models)) as (navigator, _),
     ):
-        for frame in frames:
-            yield row(frame, navigator.handle(frame))
+        yield from rows(navigator.follow(frames), only_frames=True)
 
 
 @contextmanager
@@ -49,4 +49,4 @@ def open_navigator(
         if preset:
             log.warning(NEVER_REJECTS)
         tracker = FrameByFrame(atlas, settings.geometry) if preset else None
-        yield Navigator(atlas, settings, tracker), atlas
+        yield Navigator(atlas, settings, Timer(settings, atlas.files), tracker), atlas

@@ -56,7 +56,7 @@ def _record_and_walk(path: Path, settings: "Settings") -> list["Announcement"]:
     with Atlas.open([path], models) as atlas:
         for moment in guide_walker(world, atlas, settings, SEED):
             for announcement in moment.said:
-                show(f"  At {announcement.time_s:.0f} seconds: {announcement.text}")
+                show(f"  At {announcement.start_s:.0f} seconds: {announcement.text}")
                 said.append(announcement)
     left_m = math.dist(moment.xy, world.course.corners_xy[-1])
     show(f"The walker stopped {left_m:.1f} metres from the end of the route.")

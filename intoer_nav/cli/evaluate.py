@@ -76,12 +76,14 @@ def evaluate(
     from intoer_nav.papers.frame_by_frame import FrameByFrame
     from intoer_nav.papers.preset import models_for
     from intoer_nav.routes.store.reader import read_route
+    from intoer_nav.speech.timer import Timer
     from intoer_nav.vision.geometry import Geometry
 
+    settings = Settings(geometry=Geometry(geometry))
     known = read_truth(truth, read_route(route).last_frame)
     with Atlas.open([route], models_for(models, preset)) as atlas:
         stages = FrameByFrame(atlas, Geometry(geometry), published=preset is not None)
-        core = None if preset else Navigator(atlas, Settings(geometry=Geometry(geometry)))
+        core = None if preset else Navigator(atlas, settings, Timer(settings, atlas.files))
         seen = observe(walk_frames(walk, fps), stages, core)
         evaluation = Evaluation(seen, atlas.sources[0], known, tolerance)
         sequences = [

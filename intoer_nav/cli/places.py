@@ -175,8 +175,11 @@ def _editing(path: Path) -> Iterator[tuple["RouteWriter", "Route"]]:
 
 def _save(writer: "RouteWriter", route: "Route", done: str, before: Mark, after: Mark) -> Mark:
     from intoer_nav.routes.mark_edits import save_edited
-    from intoer_nav.routes.summary import line_of
+    from intoer_nav.routes.summary import crowding, line_of
 
     saved = save_edited(writer, before, after)
     show(f"{done}. {line_of(route, saved)}")
+    for line in crowding(writer.route()):
+        if line not in crowding(route):
+            show(line)
     return saved

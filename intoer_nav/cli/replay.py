@@ -95,15 +95,15 @@ class _Transcript:
         from intoer_nav.routes.planned_marks import clock
 
         start_s = None
-        for event in events:
+        for event, step in self._navigator.follow(events):
             start_s = event.time_s if start_s is None else start_s
-            step = self._navigator.handle(event)
             if isinstance(event, Frame):
                 self._states[step.position.state] += 1
                 self.saw_picture |= "view" in vars(event)
-            for announcement in step.said:
-                self.said.append(replace(announcement, time_s=max(0, event.time_s - start_s)))
-                show(f"{clock(int(self.said[-1].time_s))} {announcement.text}")
+            for said in step.said:
+                since_s = max(0, said.start_s - start_s)
+                self.said.append(replace(said, start_s=since_s, end_s=said.end_s - start_s))
+                show(f"{clock(int(since_s))} {said.text}")
             yield event, step
 
     @property

@@ -1,81 +1,87 @@
-"""What is waiting to be said, and which of it comes next."""
+"""What the voice has been handed: the core's announcements, and the device's own words.
+
+The core has already decided when its announcements start. This only fits the two together, and
+keeps account of what the core must be told was not heard.
+"""
 
 import math
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.guidance.announcement import Priority
+from intoer_nav.guidance.announcement import Priority, Rank
 from intoer_nav.speech.rendering import RecordedNames
 
-LONG_ANSWER_CHARACTERS = 160
-SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)(?=.)")
 
-
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Utterance:
     text: str = ""
     priority: Priority = Priority.ANSWER
+    rank: Rank = Rank.ANSWER
     expires_s: float = math.inf  # monotonic
-    needs_confirmed: bool = False
     names: RecordedNames = ()
     tone: np.ndarray | None = None  # played after the words
-    cannot_wait: bool = False  # as a turn cannot: it gives way only to what is urgent
+    start_s: float | None = None  # as the core planned it; None for the device's own words
+    planned_end_s: float = math.inf  # monotonic
+    interrupts: bool = False  # the core's last one, which it has dealt with
+    heard: bool = False  # it has begun in the wearer's ears, and nothing has cut it off
+    restarted: bool = False
 
     @property
-    def rank(self) -> float:
-        return max(self.priority, Priority.ANSWER + 0.5 if self.cannot_wait else 0)
+    def is_own(self) -> bool:
+        return self.start_s is None
 
 
 class Agenda:
     def __init__(self) -> None:
         self.current: Utterance | None = None
+        self.never_begun: list[Utterance] = []  # of the core's
+        self.cut_off: list[Utterance] = []
         self._waiting: list[Utterance] = []
 
     def __bool__(self) -> bool:
         return bool(self.current or self._waiting)
 
-    def add(self, utterance: Utterance) -> None:
-        if utterance.priority is Priority.ANSWER and len(utterance.text) > LONG_ANSWER_CHARACTERS:
-            # A place must not expire behind a long preview, so all but its start gives way.
-            first, *rest = SENTENCE_END.split(utterance.text)
-            later = replace(utterance, priority=Priority.CHATTER, expires_s=math.inf)
-            self._waiting += [
-                replace(utterance, text=first),
-                *(replace(later, text=t) for t in rest),
-            ]
-        else:
-            self._waiting.append(utterance)
+    def add(self, utterance: Utterance) -> bool:
+        """True if the current one must stop."""
+        planned = [one for one in (self.current, *self._waiting) if one and not one.is_own]
+        self._waiting.append(utterance)
+        return self._drop(planned[-1:] if utterance.interrupts else [])
 
     def hush(self) -> bool:
         """Forgets answers and chatter, as a key was pressed. True if one of them is playing."""
-        dropped = (Priority.ANSWER, Priority.CHATTER)
-        self._waiting = [waiting for waiting in self._waiting if waiting.priority not in dropped]
-        playing = self.current is not None and self.current.priority in dropped
-        if playing:
-            self.current = None
-        return playing
+        ended = (Priority.ANSWER, Priority.CHATTER)
+        return self._drop([u for u in (self.current, *self._waiting) if u and u.priority in ended])
 
     def finish(self) -> None:
         self.current = None
 
-    def advance(self, now_s: float, confirmed: bool) -> Utterance | None:
+    def advance(self, now_s: float) -> Utterance | None:
         """What to start now, in place of the current utterance if there is one."""
-        self._waiting = [
-            waiting
-            for waiting in self._waiting
-            if now_s <= waiting.expires_s and (confirmed or not waiting.needs_confirmed)
-        ]
-        best = max(self._waiting, key=lambda waiting: waiting.rank, default=None)
-        if best is None or (self.current and best.rank <= self.current.rank):
+        stale = [waiting for waiting in self._waiting if now_s > waiting.expires_s]
+        self._drop(stale)
+        self.never_begun += [one for one in stale if not one.is_own]
+        best, current = max(self._waiting, key=lambda one: one.rank, default=None), self.current
+        if best is None or (current and not _cuts(best, current)):
             return None
         self._waiting.remove(best)
-        if self.current and _worth_starting_again(self.current):
-            self._waiting.insert(0, self.current)
+        if current:
+            current.heard = False
+            if not current.is_own:
+                self.cut_off.append(current)
+            elif current.priority is Priority.URGENT or not current.restarted:
+                current.restarted = True
+                self._waiting.insert(0, current)
         self.current = best
         return best
 
+    def _drop(self, utterances: list[Utterance]) -> bool:
+        self._waiting = [waiting for waiting in self._waiting if waiting not in utterances]
+        if stops := self.current in utterances:
+            self.current = None
+        return stops
 
-def _worth_starting_again(interrupted: Utterance) -> bool:
-    return interrupted.priority > Priority.CHATTER or interrupted.expires_s == math.inf
+
+def _cuts(new: Utterance, current: Utterance) -> bool:
+    unplanned = new.is_own or current.is_own or new.rank >= Rank.REMINDER
+    return unplanned and current.rank < min(new.rank, Rank.REMINDER)

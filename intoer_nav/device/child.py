@@ -8,6 +8,7 @@ import socket
 import struct
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import QueueHandler
@@ -78,6 +79,16 @@ class _ToParent(QueueHandler):
         self._link.send(self.prepare(record))
 
 
+class _SharedLink(Connection):
+    """Any thread may log."""
+
+    _sending = threading.Lock()
+
+    def send(self, obj: object) -> None:
+        with self._sending:
+            super().send(obj)
+
+
 def _run(link: Connection) -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     logging.getLogger().addHandler(_ToParent(link))
@@ -87,4 +98,4 @@ def _run(link: Connection) -> None:
 
 
 if __name__ == "__main__":
-    _run(Connection(int(sys.argv[1])))
+    _run(_SharedLink(int(sys.argv[1])))

@@ -7,7 +7,7 @@ from pathlib import Path
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.worker.feed import Feed
-from intoer_nav.guidance.events import Command, Fault
+from intoer_nav.guidance.events import Command, Fault, VoiceEvent
 from intoer_nav.routes.marks import Hazard, Turn
 from intoer_nav.routes.route import Route
 
@@ -47,14 +47,13 @@ class LinkBack:
     return_id: str
 
 
-Order = Command | Fault | Do | AddMark | KeepName | LinkBack
+Order = Command | Fault | VoiceEvent | Do | AddMark | KeepName | LinkBack
 
 
 @dataclass(frozen=True)
 class Status:
     """Doubles as the heartbeat, and holds what a new process needs to carry on."""
 
-    confirmed: bool = False
     tracking: bool = False  # confirmed, or recording usable pictures
     recording: bool = False
     muted: bool = False
@@ -67,6 +66,11 @@ class Status:
 class Report:
     status: Status
     said: tuple[Utterance, ...] = ()
+
+
+@dataclass(frozen=True)
+class Alive:
+    """A heartbeat from the middle of a frame's work."""
 
 
 @dataclass(frozen=True)

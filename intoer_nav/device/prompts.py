@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from intoer_nav.device.agenda import Utterance
-from intoer_nav.guidance.announcement import Clip, Priority
+from intoer_nav.guidance.announcement import Clip, Priority, Rank
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.route import Route
@@ -24,7 +24,8 @@ class Prompts:
         clips = {slot: value for slot, value in slots.items() if isinstance(value, Clip)}
         text = self.words(key, **slots | {slot: clip.stands_for for slot, clip in clips.items()})
         names = recorded_names(clips.values(), self.route_files)
-        return Utterance(text, priority, time.monotonic() + ANSWER_LASTS_S, names=names)
+        rank = Rank.FAULT if priority is Priority.URGENT else Rank.ANSWER
+        return Utterance(text, priority, rank, time.monotonic() + ANSWER_LASTS_S, names=names)
 
 
 def route_name(route: Route) -> Clip:

@@ -8,6 +8,7 @@ import select
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from threading import Event
 
 from intoer_nav.device import systemd
@@ -23,13 +24,12 @@ from intoer_nav.device.preferences import Preferences
 from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.supervisor import Health, Supervisor
 from intoer_nav.device.voice import Voice
-from intoer_nav.guidance.announcement import Priority
+from intoer_nav.guidance.announcement import Priority, Rank
 from intoer_nav.guidance.events import Fault, FaultKind, Request
 
 POLL_S = 0.1
 CHORES_EVERY_S = 1.0
 STILL_LOADING_EVERY_S = 15.0
-READY_SOUND = Utterance(priority=Priority.URGENT, tone=tones.READY)
 
 
 def run_service(
@@ -43,7 +43,9 @@ def run_service(
     settings, preferences = plan.settings, Preferences(plan.settings)
     headset = Headset(OutputRule(settings.output, aloud=not plan.feed.live))
     with ExitStack() as running:
-        supervisor = running.enter_context(closing(Supervisor(plan)))
+        supervisor = running.enter_context(
+            closing(Supervisor(replace(plan, settings=preferences.settings)))
+        )
         voice = running.enter_context(closing(Voice(preferences.settings, headset, on_said)))
         keys = running.enter_context(closing(Keys(settings.buttons, terminal)))
         running.callback(systemd.notify, "STOPPING=1")
@@ -88,6 +90,7 @@ class _Service:
         for key in pressed:
             self._press(key)
         self._panel.menu.close_if_left()
+        self._tell_core()
         if self._ready and self._voice.headset_returned.is_set():
             self._welcome_back()
         if time.monotonic() >= self._chores_s:
@@ -97,7 +100,6 @@ class _Service:
     def _follow_health(self) -> None:
         health, status, voice = self._supervisor.health, self._supervisor.status, self._voice
         working = health is Health.WORKING
-        voice.confirmed = working and status.confirmed
         voice.ticking = working and status.tracking and self._naming is None
         if health is Health.STALLED and not self._stalled:
             self._stalled = True
@@ -116,19 +118,23 @@ class _Service:
     def _greet(self) -> None:
         self._ready = True
         self._voice.headset_returned.clear()
-        self._voice.say(READY_SOUND)
+        self._voice.say(_ready_sound())
         self._alert("device.ready" if self._panel.library.routes else "device.ready_without_routes")
         systemd.notify("READY=1")
 
     def _welcome_back(self) -> None:
         voice, say = self._voice, self._prompts.say
         voice.headset_returned.clear()
-        missed_the_start = voice.connections == 1
-        voice.say(*[READY_SOUND] * missed_the_start, say("device.headset_back"))
-        self._panel.ask(Request.WHERE_AM_I)  # whose answer has every fault but the damaged routes
-        for fault in self._supervisor.status.in_force if missed_the_start else ():
-            if isinstance(fault, Fault) and fault.kind is FaultKind.DAMAGED_ROUTE:
-                voice.say(say("fault.damaged_route", subject=fault.subject))
+        voice.say(
+            *[_ready_sound()] * (voice.connections == 1),
+            say("device.headset_back", Priority.URGENT),
+        )
+        self._tell_core()
+        self._panel.ask(Request.WHERE_AM_I)
+
+    def _tell_core(self) -> None:
+        while self._voice.news:
+            self._supervisor.send(self._voice.news.popleft())
 
     def _take(self, message: object) -> None:
         match message:
@@ -161,10 +167,14 @@ class _Service:
             supervisor.send(Fault(now_s, FaultKind.LOW_BATTERY, self._gauge.low))
             if warning:
                 self._alert("device.battery.almost_empty")
-        waited_s = now_s - max(supervisor.heard_s, self._reminded_s)
+        waited_s = min(supervisor.silent_s, now_s - self._reminded_s)
         if supervisor.health is Health.LOADING and waited_s > STILL_LOADING_EVERY_S:
             self._reminded_s = now_s
             self._voice.say(self._prompts.say("device.loading"))
 
     def _alert(self, key: str) -> None:
         self._voice.say(self._prompts.say(key, Priority.URGENT))
+
+
+def _ready_sound() -> Utterance:
+    return Utterance("", Priority.URGENT, Rank.FAULT, tone=tones.READY)

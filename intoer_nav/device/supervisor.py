@@ -10,6 +10,8 @@ from multiprocessing.connection import Connection
 from intoer_nav.device.child import Child, ChildGone
 from intoer_nav.device.messages import Do, Ended, Loading, Order, Plan, Report, Status
 from intoer_nav.errors import UserError
+from intoer_nav.guidance.events import Rate
+from intoer_nav.sources.uptime import Uptime
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +32,21 @@ class Health(Enum):
 class Supervisor:
     def __init__(self, plan: Plan) -> None:
         self.health, self.status = Health.LOADING, Status()
-        self.heard_s = time.monotonic()
+        self._clock = Uptime()
+        self._heard_s = self._clock()
         self.child: Child | None = None
         self.ended = False  # the recording that stood in for the camera is over
         self._plan, self._failed_starts = plan, 0
         self._start()
+
+    @property
+    def silent_s(self) -> float:
+        return self._clock() - self._heard_s
+
+    def set_rate(self, words_a_minute: int) -> None:
+        settings = self._plan.settings.model_copy(update={"speech_rate_wpm": words_a_minute})
+        self._plan = replace(self._plan, settings=settings)
+        self.send(Rate(time.monotonic(), words_a_minute))
 
     def send(self, order: Order) -> None:
         if self.child:
@@ -44,7 +56,7 @@ class Supervisor:
         """What has come, without waiting. Raises UserError if the process cannot do its work."""
         messages: list[object] = []
         if self.child is None:
-            if not self.ended and time.monotonic() > self.heard_s + RESTART_AFTER_S:
+            if not self.ended and self.silent_s > RESTART_AFTER_S:
                 self._start()
             return messages
         try:
@@ -53,7 +65,7 @@ class Supervisor:
                 messages.append(message)
         except ChildGone:
             self._fail("The localiser has died.")
-        silent_s = time.monotonic() - self.heard_s
+        silent_s = self.silent_s
         patience_s = KILLED_WHILE_RECORDING_S if self.status.recording else KILLED_AFTER_S
         if silent_s > (LONGEST_LOAD_S if self._loading else patience_s):
             self._fail("The localiser does not answer.")
@@ -69,10 +81,10 @@ class Supervisor:
 
     def _start(self) -> None:
         self.child = Child("localiser", partial(_run, self._plan, self.status))
-        self._loading, self.heard_s = True, time.monotonic()
+        self._loading, self._heard_s = True, self._clock()
 
     def _note(self, message: object) -> None:
-        self.heard_s = time.monotonic()
+        self._heard_s = self._clock()
         match message:
             case Report(status):
                 self.health, self.status = Health.WORKING, status
@@ -93,7 +105,7 @@ class Supervisor:
     def _fail(self, trouble: str) -> None:
         if self.child:
             self.child.stop()
-        self.child, self.health, self.heard_s = None, Health.STALLED, time.monotonic()
+        self.child, self.health, self._heard_s = None, Health.STALLED, self._clock()
         self._failed_starts += 1
         if self._failed_starts > FAILED_STARTS_ALLOWED and not self._plan.feed.live:
             raise UserError(f"{trouble} It has failed {self._failed_starts} times in a row.")

@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -15,6 +16,8 @@ from intoer_nav.device.audio.server import PLACEHOLDER_SINK
 from intoer_nav.device.prompts import standard_phrases
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.guidance.announcement import Priority
+from intoer_nav.guidance.delivery import PAUSE_S
+from intoer_nav.guidance.events import Busy, Unheard
 from intoer_nav.speech.espeak import SpeechError
 from intoer_nav.speech.rendering import Speech
 from intoer_nav.speech.samples import seconds, silence
@@ -22,7 +25,9 @@ from intoer_nav.speech.samples import seconds, silence
 log = logging.getLogger(__name__)
 
 BUSY_POLL_S, IDLE_POLL_S = 0.05, 0.5
-BETWEEN_UTTERANCES_S = 0.15
+ALMOST_OVER_S = 0.3  # not worth cutting short
+FOR_A_KEY_S = 1.0  # guidance waits this long after the device's own words
+NOTICED_WITHIN_S = 2.0  # a headset that has gone
 TICK_EVERY_S = 3.0
 LEAD_IN_S, BLUETOOTH_LEAD_IN_S = 0.2, 1.5  # a link that is just waking loses what it is sent
 ALARMS_AFTER_S = (3.0, 20.0, 60.0)  # without a headset
@@ -35,13 +40,15 @@ class Voice:
     ) -> None:
         """Raises SpeechError."""
         self.settings = settings  # may be replaced, for another rate or volume
-        self.confirmed = False  # is checked again as each announcement's turn comes
+        self.news: deque[Busy | Unheard] = deque()  # for the core
         self.ticking = False
         self.headset_returned = threading.Event()
         self.connections = 0  # of something that can be heard
         self._headset, self._on_said = headset, on_said
         self._agenda, self._lock, self._wake = Agenda(), threading.Lock(), threading.Event()
         self._cut = self._closing = False
+        self._recent: deque[tuple[float, float]] = deque(maxlen=256)  # real ends, planned starts
+        self._away_since_s = -math.inf
         self._free_s = self._awake_s = 0.0
         self._alive_s = time.monotonic()
         self._alarms_s: list[float] | None = None  # None while the headset is there
@@ -67,7 +74,7 @@ class Voice:
     def say(self, *utterances: Utterance) -> None:
         with self._lock:
             for utterance in utterances:
-                self._agenda.add(utterance)
+                self._cut |= self._agenda.add(utterance)
         self._wake.set()
 
     def hush(self) -> None:
@@ -113,28 +120,52 @@ class Voice:
             self._alarms_s = None
             self.connections += output.name != PLACEHOLDER_SINK
             if not first:
+                gone_s = self._away_since_s - NOTICED_WITHIN_S
+                missed = tuple(start_s for end_s, start_s in self._recent if end_s > gone_s)
+                self.news.append(Unheard(now_s, missed))
                 self.headset_returned.set()
         elif output is None:
-            self._free_s = now_s
             if self._alarms_s is None:
                 self._alarms_s = [now_s + after_s for after_s in ALARMS_AFTER_S]
             if now_s > min(self._alarms_s, default=math.inf):
                 del self._alarms_s[0]
                 self._headset.sound_elsewhere(tones.ALARM)
+        if output and output.name != PLACEHOLDER_SINK:
+            self._away_since_s = now_s
 
     def _speak(self) -> None:
+        agenda, now_s = self._agenda, time.monotonic()
         with self._lock:
-            if time.monotonic() >= self._free_s:
-                self._agenda.finish()
-            cut, self._cut, playing = self._cut, False, self._agenda.current
-            utterance = self._agenda.advance(time.monotonic(), self.confirmed)
+            if now_s >= self._free_s - PAUSE_S:
+                agenda.finish()
+            cut, self._cut, playing = self._cut, False, agenda.current
+            if playing and now_s > self._free_s - PAUSE_S - ALMOST_OVER_S:
+                return
+            utterance = agenda.advance(now_s)
+            for unheard, begun in ((agenda.never_begun, False), (agenda.cut_off, True)):
+                if unheard:
+                    starts_s = tuple(one.start_s for one in unheard if one.start_s is not None)
+                    self.news.append(Unheard(now_s, starts_s, begun))
+                    unheard.clear()
         if cut or (utterance and playing):
             self._headset.cut()
         if utterance:
-            if self._headset.output:
-                self._play(self._sound_of(utterance))
-            if utterance.text:
-                self._on_said(utterance.text)
+            self._begin(utterance)
+
+    def _begin(self, utterance: Utterance) -> None:
+        """With no headset it takes just as long, so that the terminal shows the same words."""
+        self._play(self._sound_of(utterance))
+        now_s = time.monotonic()
+        if utterance.start_s is None:
+            self.news.append(Busy(now_s, self._free_s - now_s + FOR_A_KEY_S))
+        else:
+            self._recent.append((self._free_s, utterance.start_s))
+            if self._free_s - PAUSE_S > utterance.planned_end_s + ALMOST_OVER_S:
+                self.news.append(Busy(now_s, self._free_s - now_s))
+        # Where there has never been a headset, the words are being read on the terminal.
+        utterance.heard = bool(self._headset.output) or not self.connections
+        if utterance.text:
+            self._on_said(utterance.text)
 
     def _sound_of(self, utterance: Utterance) -> np.ndarray:
         try:
@@ -146,7 +177,7 @@ class Voice:
 
     def _play(self, samples: np.ndarray) -> None:
         self._headset.play(samples * (self.settings.volume_percent / 100))
-        self._free_s = time.monotonic() + seconds(samples) + BETWEEN_UTTERANCES_S
+        self._free_s = time.monotonic() + seconds(samples) + PAUSE_S
 
     def _tick(self) -> None:
         if self.ticking and self.settings.tick and time.monotonic() > self._free_s + TICK_EVERY_S:

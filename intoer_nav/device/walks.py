@@ -11,19 +11,20 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, astuple
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any
+from typing import Any, get_args
 
 import cv2
 import numpy as np
 import yaml
+from pydantic import TypeAdapter
 
 from intoer_nav.device.storage import has_room
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, Intrinsics, View
-from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick
+from intoer_nav.guidance.events import Event
 from intoer_nav.guidance.settings import Settings
 
 EVENTS_FILE, SETTINGS_FILE, DEPTH_FOLDER = "events.jsonl", "settings.yaml", "depth"
@@ -94,17 +95,14 @@ def read_walk(folder: Path) -> Iterator[Event]:
 
 
 def _event(folder: Path, row: dict[str, Any]) -> Event:
-    time_s = float(row["time_s"])
-    match row["event"]:
-        case "Frame":
-            return Frame(int(row["index"]), time_s, partial(_load, folder, row))
-        case "Tick":
-            return Tick(time_s)
-        case "Command":
-            return Command(time_s, Request(row["request"]), row["argument"])
-        case "Fault":
-            return Fault(time_s, FaultKind(row["kind"]), bool(row["active"]), row["subject"])
-    raise ValueError(row["event"])
+    if row["event"] == "Frame":
+        return Frame(int(row["index"]), float(row["time_s"]), partial(_load, folder, row))
+    return _reader_of(row["event"]).validate_python(row)
+
+
+@cache
+def _reader_of(name: str) -> TypeAdapter[Event]:
+    return TypeAdapter({kind.__name__: kind for kind in get_args(Event)}[name])
 
 
 def _load(folder: Path, row: dict[str, Any]) -> View:

@@ -1,12 +1,13 @@
 """What the wearer hears on asking where they are, or what the route holds."""
 
+from intoer_nav.guidance.announcement import Phrase
 from intoer_nav.guidance.cues import Cues
 from intoer_nav.guidance.itinerary import Fix, Itinerary
-from intoer_nav.guidance.loss import whereabouts
-from intoer_nav.guidance.places import AT, AT_END
-from intoer_nav.guidance.wording import Phrase, Wording, is_place
+from intoer_nav.guidance.loss import at_hazards, looks_like, whereabouts
+from intoer_nav.guidance.table import AT, AT_END
+from intoer_nav.guidance.wording import Wording, is_place
 from intoer_nav.routes.marks import Mark
-from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.tracking.position import Position
 
 LONGEST_PREVIEW = 12  # marks
 
@@ -20,15 +21,12 @@ def where_am_i(words: Wording, cues: Cues, position: Position) -> Phrase:
     if route and rival and rival is not route:
         both = {"route": words.route(route), "rival": words.route(rival)}
         return words.joined(words.tell("position.looks_like_two", **both), doubt)
-    if route and position.doubt is Doubt.UNPROVEN:
-        guess = words.tell("position.looks_like", route=words.route(route))
-        return words.joined(guess, doubt, words.tell("position.walk_to_settle"))
-    if position.state is State.LOST or route is None:
-        lost = doubt or words.tell("position.unrecognised")
-        return words.joined(lost, words.tell("position.how_to_be_found"))
-    if position.doubt is Doubt.COASTING and doubt:
+    if cues.fix and doubt:
         return doubt
-    return words.joined(words.tell("position.looks_like", route=words.route(route)), doubt)
+    advice = words.tell("position.how_to_be_found")
+    if cues.likeliest:
+        return words.joined(looks_like(words, cues.likeliest), doubt, advice)
+    return words.joined(doubt or words.tell("position.unrecognised"), advice)
 
 
 def preview(words: Wording, itinerary: Itinerary, fix: Fix | None, destination: Mark) -> Phrase:
@@ -56,15 +54,10 @@ def preview(words: Wording, itinerary: Itinerary, fix: Fix | None, destination: 
 
 
 def _where_confirmed(words: Wording, cues: Cues, fix: Fix) -> Phrase:
-    itinerary, destination = fix.itinerary, cues.arrival.destination(fix.itinerary)
-    sentences: list[Phrase | None] = []
+    itinerary, destination = fix.itinerary, cues.destination.on(fix.itinerary)
+    sentences: list[Phrase | None] = [*at_hazards(words, fix, "position.at_hazard")]
     if any(map(is_place, fix.route.marks)):
         sentences.append(words.sentence(whereabouts(words, fix)))
-    sentences += [
-        words.tell("mark.hazard_here", hazard=words.hazard(mark))
-        for mark in fix.hazards
-        if fix.gap_to_stretch(mark).within(AT, AT)
-    ]
     if cues.progress.backward:
         sentences.append(words.tell("hedged.wrong_way"))
     elif destination.frame < fix.frame and destination is not itinerary.end:
@@ -73,7 +66,7 @@ def _where_confirmed(words: Wording, cues: Cues, fix: Fix) -> Phrase:
     elif fix.gap(itinerary.end.frame).ahead_by(AT_END):
         sentences += _what_is_next(words, fix, destination)
     else:
-        sentences.append(words.sentence(words.say("mark.end")))
+        sentences.append(words.sentence(words.end(fix.route)))
     return words.joined(*sentences, words.tell("position.located", route=words.route(fix.route)))
 
 
@@ -104,4 +97,6 @@ def _worth_naming(itinerary: Itinerary) -> list[Mark]:
 
 
 def _named(words: Wording, itinerary: Itinerary, mark: Mark) -> Phrase:
-    return words.say("mark.end") if mark is itinerary.end else words.mark(itinerary.route, mark)
+    return (
+        words.end(itinerary.route) if mark is itinerary.end else words.mark(itinerary.route, mark)
+    )

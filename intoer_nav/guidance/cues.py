@@ -1,77 +1,129 @@
-"""Positions in, what is worth saying out. Each rule sees only the evidence it may speak from."""
+"""A position in, and out every cue that it calls for and that has not been heard."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from functools import cache
 
+from intoer_nav.guidance.announcement import Announcement, Rank
+from intoer_nav.guidance.delivery import SpeakingTime
+from intoer_nav.guidance.destination import Destination
 from intoer_nav.guidance.hazards import Hazards
-from intoer_nav.guidance.itinerary import Fix, Itinerary, is_fix
-from intoer_nav.guidance.kinds import Message
+from intoer_nav.guidance.itinerary import Fix, Itinerary, Reach
+from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.loss import LossAndRecovery
-from intoer_nav.guidance.notices import Notices
-from intoer_nav.guidance.places import Arrival, Places
-from intoer_nav.guidance.progress import Progress
-from intoer_nav.guidance.settings import Settings
-from intoer_nav.guidance.steering import Steering
+from intoer_nav.guidance.mark_cues import MarkCues
+from intoer_nav.guidance.places import Places
+from intoer_nav.guidance.progress import BROKEN_AFTER_S, WAVER_S, Progress
+from intoer_nav.guidance.schedule import Heard
+from intoer_nav.guidance.settings import Settings, Verbosity
+from intoer_nav.guidance.spent import Spent
+from intoer_nav.guidance.steering import VEERING_M, Steering
 from intoer_nav.guidance.straying import Straying
+from intoer_nav.guidance.table import LIKELY, PLAUSIBLE
 from intoer_nav.guidance.turns import Turns
 from intoer_nav.guidance.wording import Wording
 from intoer_nav.routes.route import Route
-from intoer_nav.tracking.position import Position, State
+from intoer_nav.tracking.position import Doubt, Position, State
+
+REASSURE_EVERY = Reach(10, 10)
 
 
 class Cues:
     def __init__(
-        self, words: Wording, settings: Settings, way_back: Callable[[Route], Route | None]
+        self,
+        words: Wording,
+        settings: Settings,
+        heard: Heard,
+        speaking_s: SpeakingTime,
+        way_back: Callable[[Route], Route | None],
     ) -> None:
         self.itinerary = cache(Itinerary)
-        self.fix: Fix | None = None  # of the newest position
-        self.progress = progress = Progress()
-        self.arrival = Arrival(words, progress, way_back)
-        self._hazards = Hazards(words, progress)
-        self.loss = LossAndRecovery(words, progress, self._hazards)
+        self.fix: Fix | None = None  # of the newest position, if it is confirmed or carried on
+        self.likeliest: Fix | None = None  # otherwise, the place that probably fits
+        self.progress, self.spent = Progress(), Spent(heard)
+        marks, progress = MarkCues(words, self.spent, speaking_s), self.progress
+        self.destination = Destination(marks, progress, way_back)
+        self.loss = LossAndRecovery(words, progress, heard)
         self._steering = Steering(words, progress) if settings.steering else None
-        self._turns = Turns(words, progress, self._steering)
-        self._places = Places(words, progress, settings.verbosity)
-        self._notices = Notices(words, progress, settings.verbosity)
-        self._straying = Straying(words, progress)
+        self._hazards, self._turns = (
+            Hazards(marks, progress),
+            Turns(marks, progress, self._steering),
+        )
+        self._places = Places(marks, progress, settings.verbosity)
+        self._straying = Straying(words, progress, heard)
+        self._words, self._reassures = words, settings.verbosity is Verbosity.DETAILED
+        self._spoke_at_frame = math.inf
 
-    def follow(self, position: Position, *, can_see: bool = True) -> list[Message]:
-        self.fix = fix = self._fix(position)
-        if fix and fix.confirmed:
-            return self._confirmed(fix)
-        last = self.progress.last
-        hedged = []
-        if fix and last and fix.itinerary is last.itinerary:
-            hedged = self._coasting(fix, last)
-        elif last and position.state is State.UNCERTAIN:
-            hedged = list(self._hazards.unplaced(position.time_s, last))
-        return [*hedged, *self.loss.unconfirmed(position, can_see=can_see)]
+    def follow(self, position: Position, *, can_see: bool = True) -> list[Cue]:
+        self.fix = fix = self._followed(position)
+        if fix:
+            self.progress.follow(fix)
+        fixes = [fix] if fix and fix.confirmed else [*self._plausible(position, fix)]
+        self.spent.rearm(fixes, position.time_s)
+        warnings = [cue for one in fixes for cue in self._hazards.cues(one)]
+        cues = warnings if len(fixes) == 1 else _soonest_of_each(warnings)
+        if fix and (last := self.progress.last):
+            cues += self._turns.cues(fix, last)
+            if fix.confirmed:
+                cues += self._places.cues(fix, self.destination.on(fix.itinerary))
+            cues += self.destination.cues(fix, last)
+            cues += self._straying.follow(fix)
+            cues += self._steering.follow(fix) if self._steering else ()
+        likely = (one for one in fixes if not one.followed and one.probability >= LIKELY)
+        self.likeliest = None if fix else next(likely, None)
+        if not (fix and fix.confirmed):
+            return [*cues, *self.loss.unconfirmed(position, self.likeliest, can_see=can_see)]
+        busy = any(cue.due_s <= fix.time_s for cue in cues)
+        return [*self.loss.confirmed(fix, busy=busy), *cues, *self._reassurance(fix)]
 
-    def _fix(self, position: Position) -> Fix | None:
-        if position.route is None or position.map_frame is None or not is_fix(position):
+    def begun(self, said: Announcement) -> None:
+        if said.kind in (Kind.TURN, Kind.MAYBE_TURN):
+            self._turns.called(self.fix)
+        if said.kind in (Kind.TURN, Kind.MAYBE_TURN) or said.rank is Rank.CORRECTION:
+            self.progress.directed_s = said.end_s
+        self._spoke_at_frame = self.fix.frame if self.fix else math.inf
+
+    def _followed(self, position: Position) -> Fix | None:
+        route, last = position.route, self.progress.last
+        if route is None or position.map_frame is None:
             return None
-        return Fix(self.itinerary(position.route), position, position.map_frame)
+        if position.state is State.CONFIRMED:
+            return Fix(self.itinerary(route), position, position.map_frame)
+        coasting = position.state is State.UNCERTAIN and position.doubt is Doubt.COASTING
+        if not (coasting and last and last.route is route):
+            return None
+        slack_s = float(position.time_s - last.time_s >= WAVER_S)
+        return Fix(last.itinerary, position, position.map_frame, LIKELY, slack_s)
 
-    def _confirmed(self, fix: Fix) -> list[Message]:
-        self.progress.follow(fix)
-        pressing = [*self._hazards.confirmed(fix), *self._turns.confirmed(fix)]
-        rest = [*self._places.confirmed(fix), *self.arrival.confirmed(fix)]
-        rest += self._corrections(fix)
-        destination = self.arrival.destination(fix.itinerary)
-        rest += self._notices.confirmed(fix, destination, busy=bool(pressing or rest))
-        return [*pressing, *self.loss.confirmed(fix, busy=bool(pressing or rest)), *rest]
+    def _plausible(self, position: Position, followed: Fix | None) -> Iterator[Fix]:
+        if followed:
+            yield followed
+        if followed and followed.metric:
+            return
+        last = self.progress.last
+        unseen_s = position.time_s - last.time_s if last else math.inf
+        if last and WAVER_S <= unseen_s <= BROKEN_AFTER_S and position.state is not State.LOST:
+            # Whatever the pictures suggest, the walker may have gone straight on.
+            onward = Position(position.time_s, pace=last.position.pace)
+            slack_s = 1 + unseen_s * max(1.0, last.position.pace)
+            yield Fix(last.itinerary, onward, last.frame, PLAUSIBLE, slack_s)
+        for one in position.hypotheses:
+            if one.probability >= PLAUSIBLE:
+                place = self.itinerary(one.route), position, one.map_frame
+                yield Fix(*place, one.probability, max(1.0, 2 * one.spread_s), followed=False)
 
-    def _coasting(self, fix: Fix, last: Fix) -> list[Message]:
-        self.progress.follow(fix)
-        return [
-            *self._hazards.coasting(fix, last),
-            *self._turns.coasting(fix, last),
-            *self.arrival.coasting(fix, last),
-            *self._corrections(fix),
-        ]
+    def _reassurance(self, fix: Fix) -> Iterator[Cue]:
+        if self.progress.previous is None or self.progress.backward or fix.on_silent_stretch:
+            self._spoke_at_frame = fix.frame
+        on_path = fix.metric is None or abs(fix.metric.offset_m) < VEERING_M
+        self._spoke_at_frame = min(self._spoke_at_frame, fix.frame)
+        if self._reassures and on_path and fix.gap(self._spoke_at_frame).behind_by(REASSURE_EVERY):
+            phrase = self._words.tell("steer.reassure")
+            yield Cue.of(Kind.REASSURANCE, phrase, key=Kind.REASSURANCE, expires_s=fix.time_s)
 
-    def _corrections(self, fix: Fix) -> list[Message]:
-        return [
-            *self._straying.follow(fix),
-            *(self._steering.follow(fix) if self._steering else ()),
-        ]
+
+def _soonest_of_each(cues: list[Cue]) -> list[Cue]:
+    by_key: dict[object, Cue] = {}
+    for cue in sorted(cues, key=lambda cue: cue.due_s):
+        by_key.setdefault(cue.key, cue)
+    return list(by_key.values())

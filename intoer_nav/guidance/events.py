@@ -40,6 +40,7 @@ class Command:
     time_s: float
     request: Request
     argument: str | None = None
+    restored: bool = False  # from before a restart, so it is not answered again
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,52 @@ class Fault:
     kind: FaultKind
     active: bool = True  # False reports its end
     subject: str | None = None  # which route, for a damaged one
+    restored: bool = False
 
 
-Event = Frame | Tick | Command | Fault
+@dataclass(frozen=True)
+class Wake:
+    """Lets the speech go on between frames. It tells nothing about the walker."""
+
+    time_s: float
+
+
+@dataclass(frozen=True)
+class Hush:
+    """A key was pressed, which ends answers and chatter."""
+
+    time_s: float
+
+
+@dataclass(frozen=True)
+class Busy:
+    """The voice is slower than planned, or has words of its own, and is not free for this long."""
+
+    time_s: float
+    for_s: float
+
+
+@dataclass(frozen=True)
+class Unheard:
+    """These announcements were cut off, or the voice was taken, or the headset was away."""
+
+    time_s: float
+    starts_s: tuple[float, ...]  # the `start_s` of each
+    begun: bool = False  # the wearer heard them up to now
+
+
+@dataclass(frozen=True)
+class Rate:
+    time_s: float
+    words_a_minute: int
+
+
+VoiceEvent = Wake | Hush | Busy | Unheard | Rate
+Event = Frame | Tick | Command | Fault | VoiceEvent
 
 
 @dataclass(frozen=True)
 class Step:
     position: Position
-    said: tuple[Announcement, ...] = ()
+    said: tuple[Announcement, ...] = ()  # all that has begun since the event before
+    wake_s: float | None = None  # when more may begin, if no event comes first

@@ -1,114 +1,127 @@
-"""Warning of marked hazards, from either side, and early when the position is in doubt."""
+"""Warning of marked hazards, early enough for every word to be heard before they are reached."""
 
+import math
 from collections.abc import Iterator
+from typing import Any
 
-from intoer_nav.guidance.itinerary import HERE, Fix, Gap, Reach, end_of
-from intoer_nav.guidance.kinds import Kind, Message
-from intoer_nav.guidance.notices import NOTICE, in_distance
-from intoer_nav.guidance.progress import (
-    BROKEN_AFTER_S,
-    FACING_BACK_DEG,
-    WAVER_S,
-    Latch,
-    Progress,
-    rearm_warnings,
-)
-from intoer_nav.guidance.wording import Phrase, Wording
+from intoer_nav.guidance import table
+from intoer_nav.guidance.announcement import Phrase, Priority, Rank
+from intoer_nav.guidance.delivery import PAUSE_S
+from intoer_nav.guidance.itinerary import HERE, Fix, Gap, end_of
+from intoer_nav.guidance.kinds import Cue
+from intoer_nav.guidance.mark_cues import FORESEEN_S, MarkCues
+from intoer_nav.guidance.progress import FACING_BACK_DEG, Progress
+from intoer_nav.guidance.spent import Topic
+from intoer_nav.guidance.wording import turn_deg
 from intoer_nav.routes.marks import Mark
-from intoer_nav.tracking.position import Position
+from intoer_nav.routes.route import WALKING_PACE_M_S
 
-ACT = Reach(2.0, 2.5)
-WELL_PAST = Reach(1.5, 2.0)
-EARLY_NOTICE = Reach(9, 8)
-EARLY_ACT = Reach(3, 3.5)
-AHEAD_WHEN_LOST = Reach(24, 20)
+REACTION_S = 1.0  # between a warning's last word and the hazard
+CLOSE_S = 3.1  # of walking: hazards so close together are warned of in one breath
 
 
 class Hazards:
-    def __init__(self, words: Wording, progress: Progress) -> None:
-        self._words, self._progress = words, progress
-        self._warned, self._hinted_near, self._left = (Latch(Reach(4, 7)) for _ in range(3))
-        self._noticed, self._hinted = (Latch(Reach(11, 13)) for _ in range(2))
+    def __init__(self, marks: MarkCues, progress: Progress) -> None:
+        self._marks, self._words, self._progress = marks, marks.words, progress
 
-    def confirmed(self, fix: Fix) -> Iterator[Message]:
-        latches = self._warned, self._hinted_near, self._left, self._noticed, self._hinted
-        rearm_warnings(self._progress, fix, *latches)
-        words = self._words
-        for mark in fix.hazards:
-            gap = self._gap(fix, mark)
-            stepped_over = self._progress.just_crossed(mark.frame) and not gap.behind_by(NOTICE)
-            if (gap.within(ACT, ACT) or stepped_over) and self._warned.fire(fix, mark):
-                self._noticed.fire(fix, mark)
-                warning = words.tell("mark.hazard_here", hazard=words.hazard(mark))
-                note = words.sentence(Phrase(mark.note)) if mark.note else None
-                yield Message(Kind.HAZARD, words.joined(warning, note), mark.name)
-            elif gap.within(HERE, NOTICE) and self._noticed.fire(fix, mark):
-                what = words.at_landmark(words.hazard(mark), fix.route, mark)
-                notice = in_distance(words, fix, gap, what)
-                notice = notice or words.tell("mark.hazard_ahead", hazard=what)
-                yield Message(Kind.HAZARD_AHEAD, notice, mark.name)
-            elif self._has_left(fix, mark, gap):
-                passed = words.tell("mark.hazard_passed", hazard=words.hazard(mark))
-                yield Message(Kind.HAZARD_PASSED, passed, mark.name)
+    def cues(self, fix: Fix) -> Iterator[Cue]:
+        backward = self._progress.backward and fix.followed
+        ahead = [
+            (mark, *self._approach(fix, mark)) for mark in fix.hazards[:: -1 if backward else 1]
+        ]
+        starts_s, pace = self._latest_starts_s(fix, ahead), max(1.0, fix.position.pace)
+        before: tuple[Mark, Gap] | None = None
+        lead_s = 0.0  # by which the first of a close group is nearer than this one
+        for mark, gap, turned in ahead:
+            apart_s = gap.seconds - before[1].seconds if before else math.inf
+            lead_s = lead_s + apart_s if apart_s <= CLOSE_S and fix.confirmed else 0.0
+            early_s = max(
+                lead_s + table.NOTICE.seconds * (pace - 1) + _short_cut_s(fix, mark),
+                gap.seconds_until(table.NOTICE) - starts_s[mark],
+            )
+            yield from self._warnings(fix, mark, gap, turned, early_s, before and before[0])
+            if fix.confirmed and not turned:
+                yield from self._afterwards(fix, mark, gap)
+            before = mark, gap
 
-    def coasting(self, fix: Fix, last: Fix) -> Iterator[Message]:
-        unseen_s = fix.time_s - last.time_s
-        for mark in fix.hazards:
-            gap = self._gap(fix, mark)
-            if self._has_turned_back_to(fix, gap):
-                gap = gap.reversed()
-            elif self._warned.is_spent(fix, mark) or self._gap(last, mark).behind_by(HERE):
-                continue
-            elif gap.metres is None:  # the walker may have kept going while the estimate stood
-                gap = Gap(None, min(gap.seconds, self._gap(last, mark).seconds - unseen_s))
-            if not gap.ahead_by(EARLY_ACT):
-                key, due = "hedged.hazard_near", self._hinted_near.fire(fix, mark)
-            else:
-                early = unseen_s >= WAVER_S and not gap.ahead_by(EARLY_NOTICE)
-                unheard = early and not self._noticed.is_spent(fix, mark)
-                key, due = "hedged.hazard_ahead", unheard and self._hinted.fire(fix, mark)
-            if due:
-                hedged = self._words.tell(key, hazard=self._words.hazard(mark))
-                yield Message(Kind.MAYBE_HAZARD, hedged, mark.name)
-
-    def unplaced(self, time_s: float, last: Fix) -> Iterator[Message]:
-        """The estimate has leapt to a look-alike, but the walker has likelier gone straight on."""
-        if time_s - last.time_s <= BROKEN_AFTER_S:
-            yield from self.coasting(Fix(last.itinerary, Position(time_s), last.frame), last)
-
-    def when_lost(self, last: Fix) -> list[Phrase]:
-        """The hazard that the walker was on, and those they were heading for, nearest first."""
-        phrases = []
-        for mark in last.hazards[:: -1 if self._progress.backward else 1]:
-            gap = self._gap(last, mark)
-            if gap.within(Reach(0.5, 1), HERE):
-                hazard = self._words.hazard(mark)
-                phrases.append(self._words.tell("position.was_at_hazard", hazard=hazard))
-            elif gap.within(HERE, AHEAD_WHEN_LOST):
-                phrases.append(self._words.tell(f"hazard_was_ahead.{mark.hazard}"))
-        return list(dict.fromkeys(phrases))
-
-    def _gap(self, fix: Fix, mark: Mark) -> Gap:
+    def _approach(self, fix: Fix, mark: Mark) -> tuple[Gap, bool]:
+        """Also whether the walker comes at it against the route's direction."""
         gap = fix.gap_to_stretch(mark)
-        if self._progress.backward:
-            return gap.reversed()
-        # Where the recorder walked slowly, their seconds are too short a warning.
-        return Gap(gap.metres, min(gap.seconds, gap.seconds / self._progress.pace_ratio))
-
-    def _has_turned_back_to(self, fix: Fix, gap: Gap) -> bool:
-        """Facing a hazard just passed, which may be reached before the change of way is known."""
+        # A hazard just passed may be reached again before the change of way is known.
         facing_back = fix.metric is not None and abs(fix.metric.heading_deg) > FACING_BACK_DEG
-        close_behind = gap.behind_by(HERE) and not gap.behind_by(EARLY_ACT)
-        return facing_back and close_behind and not self._progress.backward
+        turned = fix.followed and (self._progress.backward or (facing_back and gap.behind_by(HERE)))
+        return gap.reversed() if turned else gap, turned
 
-    def _has_left(self, fix: Fix, mark: Mark, gap: Gap) -> bool:
-        """Said late rather than early: too soon, it would be heard in the road."""
-        previous = self._progress.previous
-        return (
-            end_of(mark) > mark.frame
-            and fix.frame > end_of(mark)
-            and gap.behind_by(WELL_PAST)
-            and previous is not None
-            and not self._gap(previous, mark).behind_by(WELL_PAST)
-            and self._left.fire(fix, mark)
+    def _latest_starts_s(self, fix: Fix, ahead: list[tuple[Mark, Gap, bool]]) -> dict[Mark, float]:
+        """How much ground each warning can wait, and still leave time for those after it."""
+        pace, speaking_s = max(1.0, fix.position.pace), self._marks.speaking_s
+        turns = [(fix.gap(m.frame).seconds, self._words.turn(m)) for m in fix.marks[::-1] if m.turn]
+        starts_s, start_s = {}, math.inf
+        for mark, gap, turned in ahead[::-1]:
+            if gap.seconds > 0 and not self._is_warned_of(fix, mark, turned):
+                words_s = pace * (speaking_s(self._longest_warning(fix, mark)) + PAUSE_S)
+                start_s = min(start_s, gap.seconds - 2 * REACTION_S * pace) - words_s
+                for turn_s, call in turns:  # each is called on the spot, so make way for it
+                    call_s = turn_s - pace * (speaking_s(call) + REACTION_S)
+                    if turn_s > 0 and start_s < turn_s + pace * REACTION_S:
+                        start_s = min(start_s, call_s - words_s)
+            starts_s[mark] = start_s
+        return starts_s
+
+    def _longest_warning(self, fix: Fix, mark: Mark) -> Phrase:
+        words, what = self._words, self._words.hazard(mark)
+        if fix.metric is None:
+            return words.tell("mark.hazard_ahead", what=what)
+        return words.tell("mark.in_distance", distance=words.distance(table.NOTICE_M), what=what)
+
+    def _warnings(
+        self, fix: Fix, mark: Mark, gap: Gap, turned: bool, early_s: float, before: Mark | None
+    ) -> Iterator[Cue]:
+        what, pace = self._words.hazard(mark), max(1.0, fix.position.pace)
+        reached_s = fix.time_s + (gap.seconds - fix.slack_s) / pace
+        first = {"rank": Rank.PRESSING, "deadline_s": reached_s - REACTION_S}
+        again = {"rank": Rank.REMINDER, "deadline_s": reached_s - REACTION_S / 2}
+        details: dict[str, Any] = {"backward": turned}
+        details |= again if self._is_warned_of(fix, mark, turned) else first
+        if fix.confirmed and before:
+            sequel = self._words.tell("mark.hazard_next", what=what)
+            details |= {"follows": (fix.route.id, before), "sequel": sequel}
+        notice, call = table.HAZARD_NOTICE, table.HAZARD_CALL
+        call_s = fix.slack_s + call.lead.seconds * (pace - 1)
+        if gap.seconds_until(call.lead) > call_s:
+            early_s = fix.slack_s + min(early_s, FORESEEN_S * pace - notice.lead.seconds)
+            yield from self._marks.cue(notice, fix, mark, what, gap, early_s=early_s, **details)
+            details |= again
+        yield from self._marks.cue(call, fix, mark, what, gap, early_s=call_s, **details)
+
+    def _afterwards(self, fix: Fix, mark: Mark, gap: Gap) -> Iterator[Cue]:
+        what = self._words.hazard(mark)
+        if mark.note and self._is_warned_of(fix, mark, turned=False):
+            yield from self._marks.cue(
+                table.HAZARD_NOTE,
+                fix,
+                mark,
+                Phrase(mark.note),
+                gap,
+                priority=Priority.URGENT,
+                rank=Rank.NOTICE,
+                heading=self._words.tell("mark.heading", what=what),
+                deadline_s=fix.time_s + abs(gap.seconds),  # the nearest first
+            )
+        if end_of(mark) > mark.frame and self._progress.walked_up_to(end_of(mark)):
+            yield from self._marks.cue(table.HAZARD_END, fix, mark, what, gap)
+
+    def _is_warned_of(self, fix: Fix, mark: Mark, turned: bool) -> bool:
+        return any(
+            Topic(rule.name, fix.route.id, mark, hedged, turned) in self._marks.spent
+            for rule in (table.HAZARD_NOTICE, table.HAZARD_CALL)
+            for hedged in {False, not fix.confirmed}
         )
+
+
+def _short_cut_s(fix: Fix, hazard: Mark) -> float:
+    """Somebody on the inside of a corner reaches what lies beyond it sooner than the route does."""
+    offset_m = fix.metric.offset_m if fix.metric else 0.0
+    corners = (turn_deg(m) for m in fix.marks if m.turn and fix.frame < m.frame <= hazard.frame)
+    inside_deg = max((min(abs(deg), 120) for deg in corners if deg * offset_m > 0), default=0)
+    return 2 * abs(offset_m) * math.tan(math.radians(inside_deg / 2)) / WALKING_PACE_M_S

@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from intoer_nav.routes.marks import Hazard, Mark
-from intoer_nav.routes.route import Route
-from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.routes.route import WALKING_PACE_M_S, Route
+from intoer_nav.tracking.position import Position, State
 
 NEARBY_S = 20.0  # of walking: no rule looks further
 SILENT_HAZARDS = (Hazard.CROSSING, Hazard.PLATFORM)
-UNMARKED_STRETCH_S = 12.0  # a crossing or platform is taken to last this long if it has no end
 
 
 class Reach(NamedTuple):
@@ -22,7 +21,9 @@ class Reach(NamedTuple):
 
 
 HERE = Reach(0, 0)
+UNMARKED_STRETCH = Reach(15, 12)  # how long a crossing or platform with no end is taken to last
 CORNER = Reach(2, 2)
+AT_HAZARD = Reach(2, 2.5)
 
 
 class Gap(NamedTuple):
@@ -41,7 +42,20 @@ class Gap(NamedTuple):
         return not (self.ahead_by(ahead) or self.behind_by(behind))
 
     def reversed(self) -> "Gap":
-        return Gap(None if self.metres is None else -self.metres, -self.seconds)
+        return self.divided(-1)
+
+    def divided(self, factor: float) -> "Gap":
+        return Gap(None if self.metres is None else self.metres / factor, self.seconds / factor)
+
+    def less(self, seconds: float) -> "Gap":
+        metres = None if self.metres is None else self.metres - seconds * WALKING_PACE_M_S
+        return Gap(metres, self.seconds - seconds)
+
+    def seconds_until(self, reach: Reach) -> float:
+        """At the recorded pace, until it is only that far ahead."""
+        if self.metres is None:
+            return self.seconds - reach.seconds
+        return (self.metres - reach.metres) / WALKING_PACE_M_S
 
 
 class Itinerary:
@@ -66,14 +80,20 @@ class Itinerary:
 
 @dataclass(eq=False)
 class Fix:
-    """A position on an itinerary that is confirmed, or carried on from one that was."""
+    """One place on an itinerary where the walker is, or may well be."""
 
     itinerary: Itinerary
     position: Position
     frame: float
+    probability: float = 1.0
+    slack_s: float = 0.0  # of walking: they may be this much further on
+    followed: bool = True  # confirmed, or carried on from a position that was
 
     def __post_init__(self) -> None:
-        self.route, self.metric = self.itinerary.route, self.position.metric
+        self.route, self.metric = (
+            self.itinerary.route,
+            self.position.metric if self.followed else None,
+        )
         self.time_s = self.position.time_s
         self.confirmed = self.position.state is State.CONFIRMED
         self.uncertainty_m = self.metric.uncertainty_m if self.metric else 0.0
@@ -98,20 +118,19 @@ class Fix:
         return any(m.turn and self.gap(m.frame).within(CORNER, CORNER) for m in self.marks)
 
     @property
+    def at_hazards(self) -> list[Mark]:
+        """Those that the walker is on, or about to step on."""
+        return [m for m in self.hazards if self.gap_to_stretch(m).within(_tail_of(m), AT_HAZARD)]
+
+    @property
     def on_silent_stretch(self) -> bool:
         """On a crossing or a platform, or about to be, where the wearer must hear the traffic."""
-        for mark in self.hazards:
-            if mark.hazard in SILENT_HAZARDS:
-                beyond = Reach(1, 1) if mark.end_frame else Reach(15, UNMARKED_STRETCH_S)
-                if self.gap_to_stretch(mark).within(beyond, Reach(2, 2.5)):
-                    return True
-        return False
+        return any(mark.hazard in SILENT_HAZARDS for mark in self.at_hazards)
 
 
-def is_fix(position: Position) -> bool:
-    return position.state is State.CONFIRMED or (
-        position.state is State.UNCERTAIN and position.doubt is Doubt.COASTING
-    )
+def _tail_of(hazard: Mark) -> Reach:
+    endless = hazard.hazard in SILENT_HAZARDS and not hazard.end_frame
+    return UNMARKED_STRETCH if endless else Reach(1, 1)
 
 
 def end_of(mark: Mark) -> int:

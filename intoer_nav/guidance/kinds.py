@@ -1,11 +1,12 @@
-"""Every kind of announcement: how much it matters, how long it keeps, and what it rests on."""
+"""Every kind of announcement, and the cue that asks for one."""
 
+import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any
 
-from intoer_nav.guidance.announcement import Announcement, Priority
-from intoer_nav.guidance.wording import Phrase
+from intoer_nav.guidance.announcement import Phrase, Priority, Rank
 
 
 class Kind(StrEnum):
@@ -15,6 +16,7 @@ class Kind(StrEnum):
     NOTE = "note"
     AHEAD = "ahead"
     ARRIVED = "arrived"
+    RECORDING_ENDS = "recording_ends"
     STEER = "steer"
     REASSURANCE = "reassurance"
     HAZARD = "hazard"
@@ -29,6 +31,7 @@ class Kind(StrEnum):
     WRONG_WAY = "wrong_way"
     OFF_ROUTE = "off_route"
     LOCATED = "located"
+    MAYBE_LOCATED = "maybe_located"
     UNRECOGNISED = "unrecognised"
     LOST = "lost"
     FOUND = "found"
@@ -40,64 +43,45 @@ class Kind(StrEnum):
     RECOVERED = "recovered"
 
 
-class Handling(NamedTuple):
-    priority: Priority
-    keeps_s: float
-    needs_confirmed: bool = False
-
-
-# A hazard is spoken even if the position wavers while it waits, so it needs no confirmation then.
-HANDLING = {
-    Kind.AT_PLACE: Handling(Priority.GUIDANCE, 4, True),
-    Kind.PASSED: Handling(Priority.GUIDANCE, 5, True),
-    Kind.TURN: Handling(Priority.GUIDANCE, 3, True),
-    Kind.NOTE: Handling(Priority.GUIDANCE, 6, True),
-    Kind.AHEAD: Handling(Priority.CHATTER, 2.5, True),
-    Kind.ARRIVED: Handling(Priority.GUIDANCE, 8, True),
-    Kind.STEER: Handling(Priority.GUIDANCE, 1.5, True),
-    Kind.REASSURANCE: Handling(Priority.CHATTER, 1, True),
-    Kind.HAZARD: Handling(Priority.URGENT, 5),
-    Kind.HAZARD_AHEAD: Handling(Priority.URGENT, 4),
-    Kind.HAZARD_PASSED: Handling(Priority.GUIDANCE, 4, True),
-    Kind.MAYBE_HAZARD: Handling(Priority.URGENT, 5),
-    Kind.MAYBE_TURN: Handling(Priority.GUIDANCE, 3),
-    Kind.MAYBE_ARRIVED: Handling(Priority.GUIDANCE, 4),
-    Kind.MAYBE_STEER: Handling(Priority.GUIDANCE, 1.5),
-    Kind.NEAR_TURN: Handling(Priority.GUIDANCE, 3),
-    Kind.MISSED_TURN: Handling(Priority.GUIDANCE, 4),
-    Kind.WRONG_WAY: Handling(Priority.GUIDANCE, 4),
-    Kind.OFF_ROUTE: Handling(Priority.GUIDANCE, 3),
-    Kind.LOCATED: Handling(Priority.GUIDANCE, 8, True),
-    Kind.UNRECOGNISED: Handling(Priority.GUIDANCE, 5),
-    Kind.LOST: Handling(Priority.GUIDANCE, 15),
-    Kind.FOUND: Handling(Priority.GUIDANCE, 10, True),
-    Kind.WHERE_AM_I: Handling(Priority.ANSWER, 5),
-    Kind.PREVIEW: Handling(Priority.ANSWER, 10),
-    Kind.REPEAT: Handling(Priority.ANSWER, 5),
-    Kind.ANSWER: Handling(Priority.ANSWER, 10),
-    Kind.FAULT: Handling(Priority.URGENT, 60),
-    Kind.RECOVERED: Handling(Priority.URGENT, 60),
+_USUALLY = {
+    (Priority.CHATTER, Rank.CHATTER): (Kind.AHEAD, Kind.REASSURANCE),
+    (Priority.GUIDANCE, Rank.NOTE): (Kind.NOTE,),
+    (Priority.GUIDANCE, Rank.CORRECTION): (
+        *(Kind.STEER, Kind.MAYBE_STEER, Kind.NEAR_TURN),
+        *(Kind.MISSED_TURN, Kind.WRONG_WAY, Kind.OFF_ROUTE),
+    ),
+    (Priority.GUIDANCE, Rank.PRESSING): (Kind.TURN, Kind.MAYBE_TURN),
+    (Priority.ANSWER, Rank.NOTE): (Kind.PREVIEW,),
+    (Priority.ANSWER, Rank.ANSWER): (Kind.WHERE_AM_I, Kind.REPEAT, Kind.ANSWER),
+    (Priority.URGENT, Rank.GUIDANCE): (Kind.RECORDING_ENDS,),
+    (Priority.URGENT, Rank.FAULT): (Kind.FAULT, Kind.RECOVERED),
+    (Priority.URGENT, Rank.PRESSING): (Kind.HAZARD, Kind.HAZARD_AHEAD, Kind.MAYBE_HAZARD),
 }
+_HANDLING = {kind: handling for handling, kinds in _USUALLY.items() for kind in kinds}
 
 
-@dataclass(frozen=True)
-class Message:
-    """An announcement that has no time yet."""
+@dataclass(eq=False)
+class Cue:
+    """Something to say. Times are on the events' clock."""
 
     kind: Kind
     phrase: Phrase
+    priority: Priority
+    rank: Rank
     place: str | None = None
-    urgent: bool = False  # more so than its kind
+    key: Hashable = None  # names a cue that is offered again and again until it is heard
+    subject: Hashable = None  # the mark that it is about
+    heading: Phrase | None = None  # said first, unless the subject was the last one spoken of
+    follows: Hashable = None  # straight after a cue about this subject,
+    sequel: Phrase | None = None  # these words are enough
+    due_s: float = -math.inf  # later than now, it only keeps the voice free
+    deadline_s: float = math.inf  # it should have been heard by then
+    expires_s: float = math.inf  # it is never begun after that
+    needs_confirmed: bool = False
 
-    def at(self, time_s: float) -> Announcement:
-        priority, keeps_s, needs_confirmed = HANDLING[self.kind]
-        return Announcement(
-            self.kind.value,
-            self.phrase.text,
-            Priority.URGENT if self.urgent else priority,
-            time_s,
-            time_s + keeps_s,
-            self.place,
-            self.phrase.clips,
-            needs_confirmed,
-        )
+    @staticmethod
+    def of(kind: Kind, phrase: Phrase, **details: Any) -> "Cue":
+        """With the priority and rank of its kind, unless `details` give others."""
+        priority, rank = _HANDLING.get(kind, (Priority.GUIDANCE, Rank.GUIDANCE))
+        usual: dict[str, Any] = {"priority": priority, "rank": rank}
+        return Cue(kind, phrase, **usual | details)

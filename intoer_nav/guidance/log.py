@@ -8,23 +8,31 @@ from intoer_nav.guidance.announcement import Announcement
 from intoer_nav.guidance.events import Event, Step
 
 
-def rows(steps: Iterable[tuple[Event, Step]]) -> Iterator[dict[str, Any]]:
-    """What is said between two frames joins the later one's row, or after them all, the last."""
+def rows(
+    walk: Iterable[tuple[Event, Step]], *, only_frames: bool = False
+) -> Iterator[dict[str, Any]]:
+    """Speech stands in the row during which it starts, or else in the first or the last.
+
+    So a row waits for the next frame, unless `only_frames` can come and no speech is waiting.
+    """
     held: dict[str, Any] | None = None
-    between: list[dict[str, Any]] = []
-    for event, step in steps:
+    said: list[Announcement] = []
+    for event, step in walk:
+        said += step.said
         if not isinstance(event, Frame):
-            between += map(_said, step.said)
             continue
         if held:
-            yield held
-        held = row(event, step)
-        held["said"], between = between + held["said"], []
+            yield held | {"said": [_said(one) for one in said if one.start_s < event.time_s]}
+            said = [one for one in said if one.start_s >= event.time_s]
+        held = _row(event, step)
+        if only_frames and step.wake_s is None:
+            yield held | {"said": list(map(_said, said))}
+            held, said = None, []
     if held:
-        yield held | {"said": held["said"] + between}
+        yield held | {"said": list(map(_said, said))}
 
 
-def row(frame: Frame, step: Step) -> dict[str, Any]:
+def _row(frame: Frame, step: Step) -> dict[str, Any]:
     position, metric = step.position, step.position.metric
     return {
         "frame": frame.index,
@@ -38,7 +46,6 @@ def row(frame: Frame, step: Step) -> dict[str, Any]:
         "heading_deg": metric and _rounded(metric.heading_deg),
         "uncertainty_m": metric and _rounded(metric.uncertainty_m),
         "position_m": metric and [_rounded(value) for value in metric.world_t_camera[:3, 3]],
-        "said": [_said(announcement) for announcement in step.said],
     }
 
 
@@ -48,6 +55,8 @@ def _said(announcement: Announcement) -> dict[str, Any]:
         "place": announcement.place,
         "text": announcement.text,
         "priority": announcement.priority.name.lower(),
+        "start_s": _rounded(announcement.start_s),
+        "end_s": _rounded(announcement.end_s),
     }
 
 

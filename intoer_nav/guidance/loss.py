@@ -3,85 +3,137 @@
 import math
 from collections.abc import Iterator
 
-from intoer_nav.guidance.hazards import Hazards
-from intoer_nav.guidance.itinerary import Fix, Reach
-from intoer_nav.guidance.kinds import Kind, Message
-from intoer_nav.guidance.progress import Progress
-from intoer_nav.guidance.wording import Phrase, Wording, is_place
-from intoer_nav.routes.route import Route
-from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.guidance.announcement import Announcement, Phrase, Priority, Rank
+from intoer_nav.guidance.itinerary import HERE, Fix, Reach, end_of
+from intoer_nav.guidance.kinds import Cue, Kind
+from intoer_nav.guidance.progress import SETTLED_AFTER_S, Progress
+from intoer_nav.guidance.schedule import Heard
+from intoer_nav.guidance.wording import Wording, is_place
+from intoer_nav.routes.marks import Mark
+from intoer_nav.tracking.position import Position, State
 
-LOST_AFTER_S = 1.9  # since the last confirmed position
-UNCERTAIN_AFTER_S = 11.9
+UNCERTAIN_AFTER_S = 11.9  # since the last confirmed position
 UNRECOGNISED_AFTER_S = 9.9
-FOUND_AFTER_S = 1.9  # of confirmed positions
+GUESS_AFTER_S = 2.9  # somebody who walks is found sooner, and need not hear it
 STILL_AT = Reach(3, 3)
+TOLD = "told"  # the key of what the wearer was last told: found, or lost
 
 
 class LossAndRecovery:
-    def __init__(self, words: Wording, progress: Progress, hazards: Hazards) -> None:
-        self._words, self._progress, self._hazards = words, progress, hazards
-        self._route: Route | None = None  # that the wearer was last told they are on
-        self._said_lost = False
-        self._searching_since_s = self._confirmed_since_s = math.inf
+    def __init__(self, words: Wording, progress: Progress, heard: Heard) -> None:
+        self._words, self._progress, self._heard = words, progress, heard
+        self._told_route = self._offered_route = ""  # ids
+        self._searching_since_s = self._confirmed_since_s = self._guessed_since_s = math.inf
+        self._told: Announcement | None = None
+        for key in (TOLD, Kind.MAYBE_LOCATED):
+            heard.pop(key, None)
 
-    def confirmed(self, fix: Fix, *, busy: bool) -> Iterator[Message]:
+    def confirmed(self, fix: Fix, *, busy: bool) -> Iterator[Cue]:
         """A recovery waits to see that it lasts, unless other guidance already relies on it."""
-        words = self._words
+        words, lost = self._words, self._was_told_lost()
+        self._guessed_since_s = math.inf
         self._confirmed_since_s = min(self._confirmed_since_s, fix.time_s)
-        lasts = self._progress.settled and fix.time_s - self._confirmed_since_s >= FOUND_AFTER_S
-        if self._route is None:
-            yield Message(Kind.LOCATED, self._located(fix))
-        elif self._said_lost and (busy or lasts):
-            route = None if self._route is fix.route else self._located(fix)
-            where = None if busy else words.sentence(whereabouts(words, fix))
-            yield Message(Kind.FOUND, words.joined(words.tell("position.found"), route or where))
-        elif self._route is not fix.route and (busy or lasts):
-            yield Message(Kind.LOCATED, self._located(fix))
-        else:
+        lasts = self._progress.settled and fix.time_s - self._confirmed_since_s >= SETTLED_AFTER_S
+        if lasts:
+            self._heard.pop(Kind.MAYBE_LOCATED, None)
+        if (self._told_route == fix.route.id and not lost) or (
+            self._told_route and not (busy or lasts)
+        ):
             return
-        self._route, self._said_lost = fix.route, False
+        self._offered_route = fix.route.id
+        located = words.tell("position.located", route=words.route(fix.route))
+        if lost and self._told_route:
+            where = None if busy else words.sentence(whereabouts(words, fix))
+            found = (
+                words.tell("position.found"),
+                where if self._told_route == fix.route.id else located,
+            )
+            yield Cue.of(Kind.FOUND, words.joined(*found), key=TOLD)
+        else:
+            yield Cue.of(Kind.LOCATED, located, key=TOLD)
 
-    def unconfirmed(self, position: Position, *, can_see: bool) -> Iterator[Message]:
-        last, lost = self._progress.last, position.state is State.LOST
-        if lost:
+    def unconfirmed(self, position: Position, guess: Fix | None, *, can_see: bool) -> Iterator[Cue]:
+        """`guess` is the place that probably fits, if it does not follow on from the last one."""
+        last, time_s, told_lost = self._progress.last, position.time_s, self._was_told_lost()
+        if position.state is State.LOST or told_lost:
             self._confirmed_since_s = math.inf
-        if self._said_lost:
+        self._guessed_since_s = min(self._guessed_since_s, time_s) if guess else math.inf
+        guessed = Kind.MAYBE_LOCATED in self._heard
+        if (
+            guess
+            and not guessed
+            and time_s - self._guessed_since_s >= GUESS_AFTER_S
+            and (told_lost or not last)
+        ):
+            yield Cue.of(Kind.MAYBE_LOCATED, looks_like(self._words, guess), key=Kind.MAYBE_LOCATED)
+        if told_lost:
             return
         if last is None:
-            since_s = min(self._searching_since_s, position.time_s) if can_see else math.inf
-            self._searching_since_s = since_s
-            if position.time_s - since_s >= UNRECOGNISED_AFTER_S:
-                self._said_lost = True
-                yield Message(Kind.UNRECOGNISED, self._unrecognised(position))
-            return
-        wait_s = LOST_AFTER_S if lost else UNCERTAIN_AFTER_S
-        if position.time_s - last.time_s >= wait_s:
-            self._said_lost, self._confirmed_since_s = True, math.inf
-            urgent = bool(self._hazards.when_lost(last))
-            yield Message(Kind.LOST, self.doubt(position, last), urgent=urgent)
+            searching = can_see and not guess
+            self._searching_since_s = (
+                min(self._searching_since_s, time_s) if searching else math.inf
+            )
+            if time_s - self._searching_since_s >= UNRECOGNISED_AFTER_S:
+                yield Cue.of(Kind.UNRECOGNISED, self._unrecognised(position), key=TOLD)
+        elif time_s - last.time_s >= (
+            SETTLED_AFTER_S if position.state is State.LOST else UNCERTAIN_AFTER_S
+        ):
+            urgent = (
+                {"priority": Priority.URGENT, "rank": Rank.FAULT} if self._hazards(last) else {}
+            )
+            yield Cue.of(Kind.LOST, self.doubt(position, last), key=TOLD, **urgent)
 
     def doubt(self, position: Position, last: Fix) -> Phrase:
         words = self._words
         return words.joined(
             words.tell("position.lost" if position.state is State.LOST else "position.uncertain"),
-            *self._hazards.when_lost(last),
+            *self._hazards(last),
             words.tell("position.last_confirmed", where=whereabouts(words, last)),
         )
 
-    def _unrecognised(self, position: Position) -> Phrase:
-        """Somebody who waits for a first fix is told what would bring one."""
-        words = self._words
-        if position.rival not in (None, position.route):
-            why = "position.several_fit"
-        elif position.doubt is Doubt.UNPROVEN:
-            why = "position.walk_to_settle"
-        else:
-            return words.tell("position.unrecognised")
-        return words.joined(words.tell("position.uncertain"), words.tell(why))
+    def _was_told_lost(self) -> bool:
+        told = self._heard.get(TOLD)
+        if told is None:
+            self._told_route = ""
+        elif told.kind in (Kind.LOCATED, Kind.FOUND):
+            self._told_route = self._offered_route if told is not self._told else self._told_route
+        self._told = told
+        return told is not None and told.kind in (Kind.LOST, Kind.UNRECOGNISED)
 
-    def _located(self, fix: Fix) -> Phrase:
-        return self._words.tell("position.located", route=self._words.route(fix.route))
+    def _hazards(self, last: Fix) -> list[Phrase]:
+        """The hazard that the walker was at, and those they were heading for, nearest first."""
+        way = -1 if self._progress.backward else 1
+        ahead = [
+            self._words.tell(f"hazard_was_ahead.{mark.hazard}")
+            for mark in last.hazards[::way]
+            if last.gap_to_stretch(mark).divided(way).ahead_by(HERE) and mark not in last.at_hazards
+        ]
+        return list(
+            dict.fromkeys([*at_hazards(self._words, last, "position.was_at_hazard"), *ahead])
+        )
+
+    def _unrecognised(self, position: Position) -> Phrase:
+        words = self._words
+        if position.rival in (None, position.route):
+            return words.tell("position.unrecognised")
+        return words.joined(words.tell("position.uncertain"), words.tell("position.several_fit"))
+
+
+def at_hazards(words: Wording, fix: Fix, key: str) -> list[Phrase]:
+    """Well past the start of a crossing whose end is not marked, the walker may be off it."""
+    return [
+        words.tell(
+            "position.maybe_on_hazard" if fix.gap(end_of(mark)).behind_by(STILL_AT) else key,
+            hazard=words.hazard(mark),
+        )
+        for mark in fix.at_hazards
+    ]
+
+
+def looks_like(words: Wording, fix: Fix) -> Phrase:
+    if place := _place_at(fix, STILL_AT):
+        return words.tell("position.looks_like_place", place=words.place(fix.route, place))
+    return words.tell("position.looks_like", route=words.route(fix.route))
 
 
 def whereabouts(words: Wording, fix: Fix) -> Phrase:
@@ -89,9 +141,13 @@ def whereabouts(words: Wording, fix: Fix) -> Phrase:
     places = [mark for mark in fix.route.marks if is_place(mark)]
     if not places:
         return words.say("position.on", route=words.route(fix.route))
-    nearest = min(places, key=lambda mark: abs(mark.frame - fix.frame))
-    if fix.gap(nearest.frame).within(STILL_AT, Reach(1, 1)):
-        return words.say("position.at", place=words.place(fix.route, nearest))
+    if place := _place_at(fix, Reach(1, 1)):
+        return words.say("position.at", place=words.place(fix.route, place))
     if behind := [mark for mark in places if mark.frame <= fix.frame]:
         return words.say("position.after", place=words.place(fix.route, behind[-1]))
     return words.say("position.before", place=words.place(fix.route, places[0]))
+
+
+def _place_at(fix: Fix, ahead: Reach) -> Mark | None:
+    near = [m for m in fix.marks if is_place(m) and fix.gap(m.frame).within(STILL_AT, ahead)]
+    return min(near, key=lambda mark: abs(mark.frame - fix.frame), default=None)

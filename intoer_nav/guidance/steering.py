@@ -6,13 +6,15 @@ It goes by the ground covered, because the camera's direction is not the body's.
 import math
 from collections.abc import Iterator
 
+from intoer_nav.guidance.announcement import Phrase
 from intoer_nav.guidance.itinerary import Fix
-from intoer_nav.guidance.kinds import Kind, Message
+from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.progress import Progress
-from intoer_nav.guidance.wording import Phrase, Wording, turn_deg
+from intoer_nav.guidance.wording import Wording, turn_deg
 from intoer_nav.routes.marks import Mark, Turn
 from intoer_nav.tracking.position import Metric
 
+STALE_AFTER_S = 1.5
 VEERING_M = 1.5
 ON_PATH_M = 0.6
 ROUGHEST_M = 0.8  # of uncertainty, to steer by dead reckoning
@@ -37,7 +39,7 @@ class Steering:
         self._stride_start: Metric | None = None
         self._veered_to = 0.0  # 1 right, -1 left, 0 on the path
 
-    def follow(self, fix: Fix) -> Iterator[Message]:
+    def follow(self, fix: Fix) -> Iterator[Cue]:
         """Hedged where the fix is not confirmed."""
         metric, progress = fix.metric, self._progress
         if metric is None or not is_steerable(fix):
@@ -54,17 +56,25 @@ class Steering:
             return
         self._travel_deg = travel_deg
         if phrase := self._advice(metric, travel_deg, sure=fix.confirmed):
-            progress.directed_s = fix.time_s
-            yield Message(Kind.STEER if fix.confirmed else Kind.MAYBE_STEER, phrase)
+            kind, progress.directed_s = (
+                Kind.STEER if fix.confirmed else Kind.MAYBE_STEER,
+                fix.time_s,
+            )
+            yield Cue.of(
+                kind, phrase, expires_s=fix.time_s + STALE_AFTER_S, needs_confirmed=fix.confirmed
+            )
 
     def turn(self, mark: Mark) -> Phrase:
         """The turn as large as this walker needs it, arriving askew. Its side never changes."""
-        marked_deg, travel_deg, self._travel_deg = turn_deg(mark), self._travel_deg, 0.0
+        marked_deg, travel_deg = turn_deg(mark), self._travel_deg
         if mark.turn is Turn.AROUND or abs(travel_deg) < ASKEW_DEG:
             return self._words.turn(mark)
         side = math.copysign(1, marked_deg)
         needed_deg = side * (marked_deg - travel_deg)
         return self._words.turn_by(side * min(max(needed_deg, LEAST_TURN_DEG), GREATEST_TURN_DEG))
+
+    def turn_called(self) -> None:
+        self._travel_deg = 0.0
 
     def _advice(self, metric: Metric, travel_deg: float, *, sure: bool) -> Phrase | None:
         words, side = self._words, math.copysign(1, metric.offset_m)

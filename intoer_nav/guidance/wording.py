@@ -1,8 +1,6 @@
 """Putting names, distances and directions into the wearer's language and units."""
 
-from dataclasses import dataclass
-
-from intoer_nav.guidance.announcement import Clip
+from intoer_nav.guidance.announcement import Clip, Phrase
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Directions, Settings, Units
 from intoer_nav.routes.marks import Mark, Turn
@@ -19,12 +17,6 @@ USUAL_TURN_DEG = {
     Turn.SLIGHT_RIGHT: 45,
     Turn.AROUND: 180,
 }
-
-
-@dataclass(frozen=True)
-class Phrase:
-    text: str
-    clips: tuple[Clip, ...] = ()
 
 
 class Wording:
@@ -73,6 +65,9 @@ class Wording:
         else:
             return self.place(route, mark)
         return self.at_landmark(what, route, mark)
+
+    def end(self, route: Route) -> Phrase:
+        return self.say("mark.end" if route.finished else "mark.recording_end")
 
     def hazard(self, mark: Mark) -> Phrase:
         return self.say(f"hazard.{mark.hazard}")
@@ -127,7 +122,7 @@ def _round_figure(value: float) -> int:
 
 def _capitalised(phrase: Phrase) -> Phrase:
     """Only a plain lower-case word changes: not iPhone, and not a name that a clip stands for."""
-    word = phrase.text.partition(" ")[0].rstrip(".,")
+    word = phrase.text.partition(" ")[0].rstrip(".,:")
     recorded = any(phrase.text.startswith(clip.stands_for) for clip in phrase.clips)
     if recorded or not (word.isalpha() and word.islower()):
         return phrase

@@ -82,6 +82,7 @@ class Atlas:
             raise RouteError("No route is loaded.")
         self.models, self.sources = models, tuple(sources)
         self.routes = tuple(source.route for source in sources)
+        self.files = {source.route.id: source.reader.path for source in sources}
         self.route_number = np.repeat(np.arange(len(sources)), [len(s.frame) for s in sources])
         self.frame = np.concatenate([source.frame for source in sources])
         self.appearance = np.concatenate([source.appearance for source in sources])

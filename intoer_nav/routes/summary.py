@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from intoer_nav.routes.crowding import crowded_stretches
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.neighbours import neighbours
 from intoer_nav.routes.planned_marks import clock
@@ -23,6 +24,7 @@ def overview(route: Route, path: Path) -> list[str]:
         _length(route),
         "{}, {} and {}.".format(*counts),
     ]
+    lines += crowding(route)
     if route.return_id:
         lines.append(_way_back(route.return_id, path))
     if not route.finished:
@@ -40,6 +42,14 @@ def kept_beside(path: Path) -> list[str]:
         sentence.format(path.name, other.name)
         for state, sentence in sentences.items()
         for other in leftovers(path, state)
+    ]
+
+
+def crowding(route: Route) -> list[str]:
+    return [
+        f"The hazards and turns at {where(route, *stretch)} are too close together."
+        " With slow speech or a fast pace, a warning there may come late."
+        for stretch in crowded_stretches(route)
     ]
 
 

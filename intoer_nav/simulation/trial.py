@@ -18,6 +18,7 @@ from intoer_nav.routes.route import Route
 from intoer_nav.routes.store.writer import new_route
 from intoer_nav.simulation import Camera, Conditions, Walk, World
 from intoer_nav.simulation.walker import Walker
+from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import Position, State
 from intoer_nav.vision.features import Models
 
@@ -29,9 +30,11 @@ LOST_PATIENCE_S = 45.0  # or after this long without a position
 
 @dataclass(frozen=True, eq=False)
 class Moment:
+    time_s: float
     xy: np.ndarray  # where the walker truly is
     position: Position
-    said: tuple[Announcement, ...]
+    said: tuple[Announcement, ...]  # begun since the moment before
+    heard: tuple[Announcement, ...]  # to their last word, which is when the walker takes them in
 
 
 def first_visit(seed: int) -> Conditions:
@@ -69,14 +72,23 @@ def record_walk(
 
 def guide_walker(world: World, atlas: Atlas, settings: Settings, seed: int) -> Iterator[Moment]:
     """Until the walker is told that they have arrived, or gives up."""
-    navigator, walker = Navigator(atlas, settings), Walker(world, seed)
+    navigator, walker = (
+        Navigator(atlas, settings, Timer(settings, atlas.files)),
+        Walker(world, seed),
+    )
+    speaking: Announcement | None = None
     camera, placed_s = Camera(world, later_visit(seed)), 0.0
     for index in range(round(FPS * (PATIENCE_S + PATIENCE_S_M * world.course.length_m))):
         stance, time_s = walker.stance, walker.time_s
         step = navigator.handle(Frame(index, time_s, partial(camera.view, stance, time_s)))
-        yield Moment(stance.xy, step.position, step.said)
-        for announcement in step.said:
-            walker.hear(announcement.text)
+        heard = []
+        for said in (*step.said, None):
+            if speaking and speaking.end_s <= (said.start_s if said else time_s):
+                heard.append(speaking)
+                walker.hear(speaking.text, speaking.end_s)
+                speaking = None
+            speaking = said or speaking
+        yield Moment(time_s, stance.xy, step.position, step.said, tuple(heard))
         if step.position.state is State.CONFIRMED:
             placed_s = time_s
         if walker.has_stopped or time_s - placed_s > LOST_PATIENCE_S:

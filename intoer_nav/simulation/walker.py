@@ -58,16 +58,16 @@ class Walker:
         aside_deg = reach_deg * np.sin(sweeps * np.pi * min(1, (self.time_s - start_s) / length_s))
         return Stance(self._xy, self._heading_deg + aside_deg, self._walked_m)
 
-    def hear(self, text: str) -> None:
+    def hear(self, text: str, at_s: float) -> None:
         turn, nudge = TURN.search(text), NUDGE.search(text)
-        if "Arrived" in text:
+        if "Arrived" in text or "recording ends" in text:
             self.has_stopped = True
         elif turn and not text.startswith(("In ", "Coming up", "You may be near")):
-            self._intend(meant_deg(turn))
+            self._intend(meant_deg(turn), at_s)
         elif nudge:
-            self._intend(meant_deg(nudge))
+            self._intend(meant_deg(nudge), at_s)
         elif "turned around" in text or "Turn around" in text:
-            self._intend(180)
+            self._intend(180, at_s)
         elif "Position lost" in text:
             self._look = (self.time_s, SEARCH_S, SEARCH_DEG)
             self._stands_until_s = self.time_s + SEARCH_S
@@ -87,10 +87,8 @@ class Walker:
         if self.time_s > sum(self._look[:2]) and self._rng.random() < elapsed_s / GLANCE_EVERY_S:
             self._look = (self.time_s, GLANCE_S, self._rng.uniform(-40, 40))
 
-    def _intend(self, turn_deg: float) -> None:
-        self._intentions.append(
-            (self.time_s + REACTION_S, turn_deg * self._rng.normal(1, TURN_ERROR))
-        )
+    def _intend(self, turn_deg: float, heard_s: float) -> None:
+        self._intentions.append((heard_s + REACTION_S, turn_deg * self._rng.normal(1, TURN_ERROR)))
 
     def _stride(self, stride_m: float) -> None:
         """Brushes along a wall that is in the way."""

@@ -1,7 +1,6 @@
 """A live RealSense camera. Importing this needs pyrealsense2."""
 
 import itertools
-import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,8 +12,10 @@ from intoer_nav.errors import SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.sources.realsense_views import ViewMaker
 from intoer_nav.sources.source import STALLED_AFTER_S, Source
+from intoer_nav.sources.uptime import Uptime
 
 FIRST_FRAME_WITHIN_S = 4.0
+POLL_MS = 250
 EXPOSURE_SETTLES_S = 0.8
 
 
@@ -102,10 +103,10 @@ class RealSenseCamera(Source):
 
     def _next_with_new_colour(self) -> rs.composite_frame:
         """The pipeline repeats the last colour frame when only the depth has moved on."""
-        give_up_s = time.monotonic() + STALLED_AFTER_S
-        while (left_s := give_up_s - time.monotonic()) > 0:
-            frameset = self._pipeline.wait_for_frames(math.ceil(1000 * left_s))
-            colour = frameset.get_color_frame()
+        waited_s = Uptime()
+        while waited_s() < STALLED_AFTER_S:
+            came, frameset = self._pipeline.try_wait_for_frames(POLL_MS)
+            colour = came and frameset.get_color_frame()
             if colour and colour.frame_number != self._colour_number:
                 self._colour_number = colour.frame_number
                 return frameset

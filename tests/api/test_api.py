@@ -6,7 +6,7 @@ import pytest
 import intoer_nav
 from intoer_nav.errors import UserError
 from intoer_nav.routes.store.reader import read_route
-from tests.support.commands import output_of, short_walk, write_images
+from tests.support.commands import assert_same_rows, output_of, short_walk, write_images
 
 
 @pytest.fixture
@@ -21,8 +21,20 @@ def test_localise_gives_the_rows_that_replay_writes(tmp_path, places):
     rows = list(intoer_nav.localise(str(walk), str(route)))
     output_of("replay", walk, "--map", route, "--jsonl", log)
     assert recording.route.name == "a"
-    assert rows == [json.loads(line) for line in log.read_text().splitlines()]
+    assert_same_rows(rows, [json.loads(line) for line in log.read_text().splitlines()])
     assert [s["place"] for row in rows for s in row["said"] if s["kind"] == "at_place"] == ["door"]
+
+
+def test_a_row_waits_for_the_next_frame_only_while_speech_is_waiting(tmp_path):
+    (places := tmp_path / "places.yaml").write_text("- {frame: 30, name: door, note: a long way}")
+    intoer_nav.record(tmp_path / "a.route", short_walk(), places=places)
+    given, lags = [], []
+    frames = (given.append(frame) or frame for frame in short_walk())
+    for row in intoer_nav.localise(frames, tmp_path / "a.route"):
+        lags.append(given[-1].index - row["frame"])
+        for said in row["said"] if row["frame"] < len(short_walk()) - 1 else ():
+            assert 0 <= said["start_s"] - row["time_s"] <= 0.2 < said["end_s"] - said["start_s"]
+    assert set(lags) == {0, 1} and sum(lags) < len(lags) / 2
 
 
 def test_a_live_recording_commits_places_as_it_goes_and_is_finished_by_stopping(tmp_path, places):

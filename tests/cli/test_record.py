@@ -177,3 +177,13 @@ def test_with_the_paper_preset_every_frame_is_a_keyframe(route, shared):
     options = ("--fps", 30, "--preset", "paper", "--models", shared / "weights")
     output_of("record", route, "--from", write_images(route.parent / "three", 3), *options)
     assert read_route(route).keyframes.frame.tolist() == [0, 1, 2]
+
+
+def test_marks_too_close_to_be_warned_of_in_time_are_named(tmp_path):
+    walk, places = write_images(tmp_path / "walk"), tmp_path / "places.yaml"
+    for count, crowded in ((3, False), (6, True)):
+        places.write_text("".join(f"- {{frame: {3 + n}, hazard: kerb}}\n" for n in range(count)))
+        printed = output_of(
+            "record", tmp_path / f"{count}.route", "--from", walk, "--places", places
+        )
+        assert ("frame 3 to 8, time 0:03 to 0:08 are too close" in printed) == crowded

@@ -18,6 +18,8 @@ from intoer_nav.guidance.settings import Settings
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.simulation import Conditions, Course, Walk, World
+from intoer_nav.speech.timer import Timer
+from tests.support.commands import assert_same_rows
 
 WORLD = World(Course([24], []), seed=3)
 FRAMES = 18
@@ -90,13 +92,13 @@ def test_a_saved_walk_replays_exactly(replay, models, tmp_path):
     events.insert(9, Command(5008.5, Request.WHERE_AM_I))
     events.append(Fault(5030, FaultKind.NO_CAMERA))
     with Atlas.open([Path("campus.route")], models) as atlas:
-        navigator = Navigator(atlas, settings)
-        for event in events:
-            steps.append((event, navigator.handle(event)))
+        navigator = Navigator(atlas, settings, Timer(settings))
+        for event, step in navigator.follow(events):
+            steps.append((event, step))
             saver.save(event)
     saver.close()
     done = replay("--jsonl", "out.jsonl", source=saver.folder)
-    assert read_rows() == list(rows(steps))
+    assert_same_rows(read_rows(), list(rows(steps)))
     assert "0:30 没有摄像头" in done.stdout
 
 

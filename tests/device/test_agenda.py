@@ -1,86 +1,62 @@
-from hypothesis import given
-from hypothesis import strategies as st
-
 from intoer_nav.device.agenda import Agenda, Utterance
-from intoer_nav.guidance.announcement import Priority
-
-CHATTER, GUIDANCE, ANSWER, URGENT = Priority
+from intoer_nav.guidance.announcement import Priority, Rank
 
 
-def agenda_of(*utterances):
+def planned(text, rank=Rank.GUIDANCE, **details):
+    return Utterance(text, Priority.GUIDANCE, rank, start_s=0.0, **details)
+
+
+def playing(*utterances):
     agenda = Agenda()
     for utterance in utterances:
         agenda.add(utterance)
+    agenda.advance(0)
     return agenda
 
 
-def spoken(agenda, now_s=0.0, confirmed=True):
+def spoken(agenda, now_s=0.0):
     texts = []
     agenda.finish()
-    while utterance := agenda.advance(now_s, confirmed):
+    while utterance := agenda.advance(now_s):
         texts.append(utterance.text)
         agenda.finish()
     return texts
 
 
-def test_the_most_urgent_comes_first_and_equals_keep_their_order():
-    said = [("soon", CHATTER), ("door", GUIDANCE), ("steps", URGENT), ("note", GUIDANCE)]
-    assert spoken(agenda_of(*(Utterance(*one) for one in said))) == [
-        "steps",
-        "door",
-        "note",
-        "soon",
-    ]
+def test_a_warning_cuts_off_a_menu_item_which_is_said_once_more():
+    agenda = playing(item := Utterance("Power off."))
+    for again in (["Power off."], []):
+        if agenda.current is None:
+            agenda.add(item)
+            agenda.advance(0)
+        item.heard = True
+        agenda.add(planned("steps", Rank.PRESSING))
+        assert agenda.advance(0).text == "steps" and not item.heard
+        assert spoken(agenda) == again
 
 
-def test_a_hazard_interrupts_and_the_place_is_said_again_only_if_still_fresh():
-    for later_s, again in ((1, ["door"]), (9, [])):
-        agenda = agenda_of(Utterance("door", GUIDANCE, expires_s=4))
-        agenda.advance(0, True)
-        agenda.add(Utterance("steps", URGENT))
-        assert agenda.advance(0, True).text == "steps"
-        assert spoken(agenda, later_s) == again
+def test_a_menu_item_waits_for_a_warning_but_cuts_off_a_place_which_the_core_is_told():
+    for rank, cuts in ((Rank.PRESSING, False), (Rank.GUIDANCE, True)):
+        agenda = playing(first := planned("first", rank))
+        agenda.add(Utterance("Mute."))
+        assert bool(agenda.advance(0)) == cuts
+        assert agenda.cut_off == [first] * cuts
 
 
-def test_an_advance_notice_cut_off_by_its_turn_is_not_resumed():
-    agenda = agenda_of(Utterance("in 6 metres", CHATTER, expires_s=9))
-    agenda.advance(0, True)
-    agenda.add(Utterance("turn", GUIDANCE))
-    assert agenda.advance(0, True).text == "turn" and spoken(agenda) == []
+def test_the_cores_announcements_cut_each_other_only_as_it_planned():
+    agenda = playing(planned("note", Rank.NOTE))
+    assert not agenda.add(planned("door")) and agenda.advance(0) is None
+    assert not agenda.add(planned("bear left", Rank.CORRECTION, interrupts=True))
+    assert spoken(agenda) == ["bear left"] and not agenda.cut_off
 
 
-def test_a_turn_does_not_wait_behind_an_answer_but_does_behind_a_hazard():
-    for priority, interrupts in ((ANSWER, True), (URGENT, False)):
-        agenda = agenda_of(Utterance("long", priority))
-        agenda.advance(0, True)
-        agenda.add(Utterance("turn", GUIDANCE, cannot_wait=True))
-        assert bool(agenda.advance(0, True)) == interrupts
-
-
-def test_a_place_gets_through_a_long_preview():
-    sentences = [f"After {number} metres, turn left at the railing." for number in range(9)]
-    agenda = agenda_of(Utterance(" ".join(sentences), expires_s=10))
-    assert agenda.advance(0, True).text == sentences[0]
-    agenda.add(Utterance("door", GUIDANCE))
-    assert spoken(agenda, 60) == ["door", *sentences[1:]]
+def test_what_cannot_begin_in_time_goes_back_to_the_core():
+    agenda = playing(Utterance("Mute."), door := planned("door", expires_s=1))
+    assert spoken(agenda, now_s=2) == [] and agenda.never_begun == [door]
 
 
 def test_a_key_silences_answers_but_not_guidance_or_faults():
-    agenda = agenda_of(*(Utterance(priority.name, priority) for priority in Priority))
-    assert not agenda.hush() and spoken(agenda) == ["URGENT", "GUIDANCE"]
-
-
-UTTERANCES = st.builds(
-    Utterance, st.just("x"), st.sampled_from(Priority), st.floats(0, 20), st.booleans()
-)
-
-
-@given(st.lists(st.tuples(UTTERANCES, st.booleans(), st.booleans()), max_size=20))
-def test_nothing_stale_or_unconfirmed_ever_starts(steps):
     agenda = Agenda()
-    for now_s, (utterance, confirmed, finished) in enumerate(steps):
-        agenda.add(utterance)
-        if finished:
-            agenda.finish()
-        if started := agenda.advance(now_s, confirmed):
-            assert now_s <= started.expires_s and (confirmed or not started.needs_confirmed)
+    for priority in Priority:
+        agenda.add(Utterance(priority.name, priority))
+    assert not agenda.hush() and spoken(agenda) == ["GUIDANCE", "URGENT"]

@@ -5,13 +5,17 @@ import shutil
 import signal
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
+from intoer_nav.device import supervisor
 from intoer_nav.device.audio import tones
 from intoer_nav.guidance.catalogue import load_catalogue
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.routes.marks import Hazard, Mark
+from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.speech.rendering import Speech
 from tests.support.sound import find, wait_for
-from tests.support.wearable import SELECT, Wearable, descendants
+from tests.support.wearable import NEXT, SELECT, Wearable, descendants
 
 SPEECH = Speech(Settings())
 
@@ -122,3 +126,45 @@ def test_speech_never_follows_a_lost_headset_to_the_loudspeaker(tmp_path, pulse,
     assert loud.sum() <= len(tones.ALARM) * 2
     assert abs(loud.argmax() / 22050 - find(room.played(), tones.ALARM)) < 0.05
     assert all(find(room.played(), SPEECH.render(line)) is None for line in wearable.said)
+
+
+def test_a_camera_that_stops_in_mid_picture_is_not_taken_for_stalled_guidance(
+    tmp_path, no_sound, monkeypatch
+):
+    monkeypatch.setattr(supervisor, "STALLED_AFTER_S", 1.2)  # less than a picture is waited for
+    with Wearable(tmp_path) as wearable:
+        wearable.camera.set("no picture")
+        wearable.hears("No camera.")
+    assert "Guidance has stopped working." not in wearable.said
+
+
+def test_routes_that_are_added_edited_and_removed_are_followed_and_spoken(
+    tmp_path, no_sound, campus
+):
+    with Wearable(tmp_path) as wearable:
+        path = Path(shutil.copy(campus, wearable.routes))
+        wearable.hears("New route loaded: campus.")
+        wearable.choose("Mute")
+        with RouteWriter(path) as writer:
+            writer.save_mark(Mark(55, hazard=Hazard.KERB))
+        wearable.hears("Route campus has been updated.")
+        wearable.camera.set("walking")
+        wearable.hears("Caution, kerb.")
+        path.unlink()
+        wearable.hears("Route campus has been removed.")
+    assert "Library door." not in wearable.said  # the mute has held
+    assert said_once(wearable, "New route", "updated", "removed")
+
+
+def test_while_the_headset_is_away_play_chooses_nothing_and_a_fault_is_kept(tmp_path, pulse):
+    headset, _ = pulse.plug_in("first"), pulse.plug_in("second")
+    with Wearable(tmp_path) as wearable:
+        headset.wait_to_hear(tones.READY)
+        headset.unplug()
+        wearable.camera.set("covered")
+        fault = wearable.hears("Camera sees nothing.")
+        for key in (NEXT, SELECT):
+            wearable.press(key)
+            wearable.hears("Menu. Mute.")
+        pulse.plug_in("first").wait_to_hear(SPEECH.render(fault))
+    assert not any("Muted" in line for line in wearable.said)

@@ -138,3 +138,14 @@ def test_a_spoken_name_is_kept_and_played_back(tmp_path, pulse):
         clip = from_wav(reader.clip(reader.marks()[0].id), 10)
         assert reader.clip(None) is None and reader.route().finished
     assert likeness(clip, name).max() > 0.9 and seconds(clip) < seconds(name) + 0.5
+
+
+def test_play_does_not_choose_an_item_that_waited_behind_a_fault(tmp_path, no_sound):
+    with Wearable(tmp_path, "unplugged", speech_rate_wpm=100) as wearable:
+        wearable.hears("No camera.")
+        wearable.press(NEXT)
+        wearable.press(SELECT)
+        wearable.hears("Menu. Mute.")
+        assert not any("Muted" in line for line in wearable.said)
+        wearable.press(SELECT)
+        wearable.hears("Muted.")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import termios
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from intoer_nav.device.audio import tones
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.routes.store.reader import read_route
 from intoer_nav.speech.rendering import Speech
+from tests.support.commands import write_images
+from tests.support.further_walks import write_walk
 from tests.support.realsense import write_db3
 from tests.support.sound import PATIENCE_S, find, wait_for
 from tests.support.wearable import SELECT, Wearer, descendants, short_walk
@@ -88,6 +91,35 @@ def test_a_route_recorded_from_one_db3_is_spoken_on_another(tmp_path, pulse, sec
     assert all(line in replayed for line in said[1:] if "Guidance" not in line)
 
 
+def test_navigate_and_replay_say_the_same_among_crowded_marks(tmp_path, pulse):
+    sink, walk, route = pulse.plug_in("desk"), write_walk(tmp_path / "walk"), tmp_path / "a.route"
+    (places := tmp_path / "places.yaml").write_text(
+        "- {frame: 17, hazard: kerb, note: 'the button is on the right, at waist height'}\n"
+        "- {frame: 20, hazard: steps, turn: left}\n- {frame: 35, name: home}"
+    )
+    assert run("record", route, "--from", walk, "--places", places).returncode == 0
+    *timed, _ = run("replay", walk, "--map", route).stdout.splitlines()
+    live = run("navigate", "--map", route, "--from", walk).stdout.splitlines()
+    assert live == ["Ready.", *(line.partition(" ")[2] for line in timed)]
+    assert {"Kerb ahead.", "Then steps.", "Turn left.", "Home."} <= set(live)
+    assert all(find(sink.played(), SPEECH.render(line)) for line in ("Then steps.", "Turn left."))
+
+
+def test_a_pause_of_the_whole_machine_is_no_fault(tmp_path, no_sound):
+    walk = write_images(tmp_path / "walk", 600)
+    with navigating(tmp_path, "--from", walk, "--fps", "5") as (process, wearer):
+        everything = [process.pid, *descendants(process.pid).values()]
+        for pid in everything:
+            os.kill(pid, signal.SIGSTOP)
+        time.sleep(6)
+        for pid in everything:  # the watchers wake before those whom they watch
+            os.kill(pid, signal.SIGCONT)
+            time.sleep(0.2)
+        wearer.press(SELECT)
+        wearer.hears("No route is loaded.")
+    assert len(wearer.said) == 2, wearer.said
+
+
 def test_with_nothing_attached_it_stays_up_tells_systemd_and_stops_on_sigterm(
     tmp_path, no_sound, monkeypatch, capfd
 ):
@@ -108,11 +140,11 @@ def test_with_nothing_attached_it_stays_up_tells_systemd_and_stops_on_sigterm(
 
             no_sound.start()
             sink = no_sound.plug_in("headset")
-            for line in ("Headset connected.", wearer.said[1]):
-                sink.wait_to_hear(SPEECH.render(line))
-            assert "market is damaged" in wearer.said[1]
+            for line in ("Headset connected.", "Route market is damaged and was not loaded."):
+                sink.wait_to_hear(SPEECH.render(wearer.hears(line)))
             assert find(sink.played(), tones.READY) is not None
-            assert "No route is loaded." in wearer.hears("No camera.")
+            after = wearer.said[wearer.said.index("Headset connected.") :]
+            assert after[1:3] == ["No camera. Guidance has stopped.", "No route is loaded."]
 
             children = descendants(process.pid)
             assert set(children) == {"localiser", "camera"}

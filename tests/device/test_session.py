@@ -18,6 +18,7 @@ from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.marks import Hazard
 from intoer_nav.routes.store.reader import read_route
+from intoer_nav.speech.timer import Timer
 from tests.support.wearable import short_walk
 
 
@@ -36,6 +37,9 @@ def from_now(frames):
 
 
 def said(session):
+    """With what the core has yet to begin."""
+    while wake_s := session.wake_s:
+        session.speak_on(wake_s + 1e-6)
     return [utterance.text for utterance in session.take_said()]
 
 
@@ -141,7 +145,7 @@ def test_a_saved_walk_replays_exactly(start, tmp_path, campus, models, monkeypat
         session.close()
     (walk,) = (tmp_path / "walks").iterdir()
     with Atlas.open([campus], models) as atlas:
-        navigator = Navigator(atlas, load_config(walk / SETTINGS_FILE))
+        navigator = Navigator(atlas, settings := load_config(walk / SETTINGS_FILE), Timer(settings))
         replayed = [outcome(navigator.handle(event)) for event in read_walk(walk)]
     assert replayed == list(map(outcome, live))
     assert any("feet" in line for line in said(session))

@@ -5,7 +5,7 @@ import pytest
 
 from intoer_nav.device.audio import tones
 from intoer_nav.device.soundtrack import play_wav, write_wav
-from intoer_nav.guidance.announcement import Announcement, Priority
+from intoer_nav.guidance.announcement import Announcement, Priority, Rank
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.speech.espeak import SpeechError, synthesise
 from intoer_nav.speech.rendering import Speech, by_voice
@@ -13,10 +13,11 @@ from intoer_nav.speech.samples import from_wav, seconds, to_wav
 from tests.support.sound import find
 
 ENGLISH, MANDARIN = Speech(Settings()), Speech(Settings(language="zh"))
+LONG = "The button is on the right-hand post, just behind the bin by the railing."
 
 
 def announcement(time_s, text):
-    return Announcement("at_place", text, Priority.GUIDANCE, time_s, time_s + 3)
+    return Announcement("at_place", text, Priority.GUIDANCE, Rank.GUIDANCE, time_s, time_s + 3)
 
 
 def test_a_phrase_is_told_from_another():
@@ -92,14 +93,19 @@ def test_an_unknown_voice_is_named():
 
 
 def test_the_soundtrack_keeps_the_walks_times(tmp_path, capfd):
-    said = [announcement(2.0, "Library door."), announcement(2.1, "Turn left.")]
+    said = [
+        announcement(2.0, "Library door."),
+        announcement(4, LONG),
+        announcement(5, "Turn left."),
+    ]
     write_wav(tmp_path / "walk.wav", said, Settings())
     with wave.open(str(tmp_path / "walk.wav")) as wav:
         assert (wav.getsampwidth(), wav.getcomptype()) == (2, "NONE")
     track = from_wav((tmp_path / "walk.wav").read_bytes(), 60)
     door = ENGLISH.render("Library door.")
     assert find(track, door) == pytest.approx(2.0, abs=0.03)
-    assert find(track, ENGLISH.render("Turn left.")) > 2.0 + seconds(door)
+    assert find(track, ENGLISH.render("Turn left.")) == pytest.approx(5.0, abs=0.03)
+    assert seconds(track) < 6.5
     assert capfd.readouterr().out == ""
 
 

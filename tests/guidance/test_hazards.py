@@ -2,7 +2,7 @@ import pytest
 
 from intoer_nav.guidance.announcement import Priority
 from intoer_nav.guidance.events import Request
-from intoer_nav.routes.marks import Hazard, Mark
+from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.tracking.position import Doubt, State
 from tests.support.script import Script, route
 
@@ -15,14 +15,14 @@ def test_a_hazard_is_spoken_whatever_the_mute_and_verbosity():
     script = Script(route(Mark(20, "gate"), STEPS, depth=True), fps=5, verbosity="brief")
     script.ask(Request.MUTE)
     script.walk(0, 60)
-    assert script.texts()[1:] == ["In 6 metres, steps.", "Caution, steps. Rail on the right."]
+    assert script.texts()[1:] == ["In 6 metres, steps.", "Rail on the right.", "Caution, steps."]
     assert {one.priority for one in script.said(*WARNINGS)} == {Priority.URGENT}
     assert (40 - script.frames("hazard")[0]) * 1.2 == pytest.approx(2, abs=0.3)
 
 
 def test_without_depth_a_hazard_has_no_distance():
     script = Script(route(Mark(40, "the hall", hazard=Hazard.KERB))).walk(30, 50)
-    assert script.texts()[1:] == ["Kerb at the hall ahead.", "Caution, kerb.", "The hall."]
+    assert script.texts()[1:] == ["Kerb ahead.", "Caution, kerb.", "The hall."]
 
 
 def test_standing_at_a_kerb_does_not_repeat_it():
@@ -70,7 +70,7 @@ def test_the_end_of_a_stretch_is_said_once_well_past_it():
 def test_being_found_or_lost_in_the_middle_of_a_stretch_says_so():
     script = Script(route(CROSSING)).walk(65, 68)
     assert script.texts("hazard") == ["Caution, crossing."]
-    assert "Caution, crossing." in script.ask(Request.WHERE_AM_I).text
+    assert script.ask(Request.WHERE_AM_I).text.startswith("You are at the crossing.")
     assert "You were at the crossing." in script.lose(3).texts("lost")[0]
 
 
@@ -89,7 +89,17 @@ def test_turning_back_towards_a_hazard_just_passed_warns_in_time(turned_at):
 
 
 def test_a_walker_twice_as_fast_as_the_recorder_has_as_long_to_react():
-    script = Script(route(STEPS), fps=5).at(*(0.4 * step for step in range(125)))
+    script = Script(route(Mark(40, hazard=Hazard.STEPS)), fps=5).at(
+        *(0.4 * step for step in range(125)), pace=2
+    )
     assert [(40 - frame) / 2 for frame in script.frames(*WARNINGS)] == pytest.approx(
         [5.5, 2.5], abs=0.5
     )
+
+
+def test_somebody_about_to_cut_a_corner_is_warned_sooner_of_what_lies_beyond_it():
+    def warned_at(offset_m):
+        marked = route(Mark(38, turn=Turn.RIGHT), Mark(44, hazard=Hazard.STEPS), depth=True)
+        return Script(marked, fps=5).walk(20, 44, offset_m=offset_m).frames("hazard_ahead")[0]
+
+    assert warned_at(2.4) < warned_at(-2.4) - 1.5

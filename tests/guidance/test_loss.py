@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from intoer_nav.guidance.events import Request
-from intoer_nav.routes.marks import Mark
+from intoer_nav.routes.marks import Hazard, Mark
 from intoer_nav.tracking.position import Doubt, State
 from tests.support.script import Script, route
 
@@ -52,11 +54,28 @@ def test_an_unknown_place_is_not_called_lost():
     assert script.texts() == ["I don't recognise this place.", "On route campus."]
 
 
-def test_somebody_who_stands_waiting_for_a_first_fix_is_told_what_brings_one():
-    script = Script(CAMPUS).stand(0, 15, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
-    advice = "A few steps along the route may settle it."
-    assert script.texts() == [f"Position uncertain. {advice}"]
-    assert script.ask(Request.WHERE_AM_I).text.endswith(f"but I'm not sure. {advice}")
+def test_somebody_who_stands_waiting_is_told_once_what_the_place_looks_like():
+    script = Script(CAMPUS).stand(19, 60, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
+    (guess,) = script.said()
+    assert (guess.kind, guess.text) == (
+        "maybe_located",
+        "This looks like the gate, but I'm not sure.",
+    )
+    assert guess.start_s < 4
+    assert script.ask(Request.WHERE_AM_I).text.startswith(guess.text)
+
+
+def test_somebody_who_is_found_at_once_hears_no_guess():
+    script = Script(CAMPUS).walk(0, 2, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN).walk(2, 9)
+    assert script.texts() == ["On route campus."]
+
+
+@pytest.mark.parametrize("doubt", [None, *Doubt])
+def test_nobody_is_told_to_walk_in_order_to_be_found(doubt):
+    script = Script(route(Mark(30, hazard=Hazard.CROSSING))).walk(20, 30).lose(10)
+    script.stand(29, 20, state=State.UNCERTAIN if doubt else State.LOST, doubt=doubt)
+    assert "You were at the crossing." in script.ask(Request.WHERE_AM_I).text
+    assert not re.search(r"(?i)\b(steps?|walk|move|go)\b", " ".join(script.texts()))
 
 
 def test_starting_where_two_routes_fit_is_not_met_with_silence():

@@ -39,7 +39,7 @@ def test_the_frame_rate_changes_nothing_that_is_said(depth):
     assert walks[0].texts() == walks[1].texts() == walks[2].texts()
     assert len(walks[0].texts()) == 12
     for slow, fast in zip(walks[0].said(), walks[2].said()):
-        assert slow.time_s == pytest.approx(fast.time_s, abs=1.2)
+        assert slow.start_s == pytest.approx(fast.start_s, abs=1.2)
 
 
 def test_jitter_and_standing_do_not_repeat_a_place():

@@ -11,7 +11,9 @@ from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.tracking.position import Doubt, State
 from tests.support.script import Script, route
 
-HEDGE = re.compile(r"\bmay\b|\bseems?\b|looks like|uncertain|Position lost|don't recognise|Earlier")
+HEDGE = re.compile(
+    r"\bmay\b|\bseems?\b|looks like|uncertain|Position lost|Last confirmed|don't recognise|Earlier"
+)
 NO_CLAIM_OF_POSITION = "answer", "preview"
 STATES = [(State.CONFIRMED, None)] * 4 + [(State.LOST, None)]
 STATES += [(State.UNCERTAIN, doubt) for doubt in Doubt]
@@ -74,7 +76,6 @@ def test_nothing_unhedged_is_spoken_from_an_unconfirmed_position(script):
     for position, said in script.heard:
         if position.state is not State.CONFIRMED and said.kind not in NO_CLAIM_OF_POSITION:
             assert HEDGE.search(said.text) or said.text == "Nothing to repeat."
-            assert not said.needs_confirmed
 
 
 @given(walks(depth=False))
@@ -94,9 +95,9 @@ def test_a_place_or_turn_is_only_called_beside_it(script):
 
 
 @given(walks())
-def test_announcements_expire_and_hold_their_clips(script):
+def test_announcements_take_time_and_hold_their_clips(script):
     for position, said in script.heard:
-        assert position.time_s == said.time_s < said.expires_s
+        assert position.time_s <= said.start_s < said.end_s
         assert all(clip.stands_for in said.text for clip in said.clips)
 
 
@@ -115,6 +116,6 @@ def test_a_jittery_pass_has_each_place_and_hazard_exactly_once(errors, hazard):
     script = Script(route(Mark(20, "door"), Mark(40, hazard=hazard)))
     script.at(*(max(0, frame + error) for frame, error in enumerate(errors)))
     (place,), (warning,) = script.said("at_place"), script.said("hazard")
-    assert abs(place.time_s - 20) <= 2
-    assert 36 <= warning.time_s <= 40
+    assert abs(place.start_s - 20) <= 2
+    assert 36 <= warning.start_s <= 40
     assert not script.said("wrong_way")

@@ -30,8 +30,8 @@ def test_where_am_i_is_hedged_when_in_doubt():
     assert where(Script(CAMPUS, PARK).at(20, rival=PARK, **unsure)) == (
         "This looks like route campus or route park. Choose a route to settle it."
     )
-    assert where(Script(CAMPUS).at(20, **unsure)) == (
-        "This looks like route campus, but I'm not sure."
+    assert where(Script(CAMPUS).at(20, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)) == (
+        "This looks like gate, but I'm not sure. Stop somewhere safe, and turn slowly."
     )
 
 
@@ -68,7 +68,7 @@ def test_a_chosen_destination_is_counted_down_and_arrived_at():
     assert "35 metres to go." in where(script)
     script.walk(10, 50)
     assert script.texts("arrived") == ["Arrived."]
-    assert script.frames("arrived") == script.frames("at_place")[1:]
+    assert script.texts("at_place", "arrived")[-2:] == ["Railing.", "Arrived."]
     assert "60 metres to go." in where(script)
 
 
@@ -129,6 +129,7 @@ def test_a_fault_and_its_end_are_each_spoken_once_even_when_muted(kind):
     script.ask(Request.MUTE)
     for active in (False, True, True, False, False):
         script.tell(script.position, faults=[Fault(0, kind, active, "park")])
+        script.walk(5, 10)
     assert [(one.kind, one.priority) for one in script.said()[1:]] == [
         ("fault", Priority.URGENT),
         ("recovered", Priority.URGENT),

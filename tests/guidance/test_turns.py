@@ -15,7 +15,7 @@ def veer(script, offsets_m, start=10, **how):
 
 
 @pytest.mark.parametrize("fps", [1, 5, 30])
-def test_a_turn_is_announced_ahead_and_called_within_a_metre(fps):
+def test_a_turn_is_announced_ahead_and_its_call_ends_within_a_metre_of_it(fps):
     marked = route(Mark(40, "the railing", Turn.LEFT), depth=True)
     script = Script(marked, fps=fps, verbosity="brief").walk(30.3, 50.3)
     assert script.texts()[1:] == [
@@ -23,7 +23,7 @@ def test_a_turn_is_announced_ahead_and_called_within_a_metre(fps):
         "Turn left.",
         "The railing.",
     ]
-    assert abs(script.frames("turn")[0] - 40) * 1.2 < 1
+    assert 0 <= (40 - 30.3 - script.said("turn")[0].end_s) * 1.2 < 1
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_a_walker_far_inside_the_corner_is_called_on_meeting_the_next_leg():
 
 def test_a_moment_without_metres_calls_no_turn():
     script = Script(route(LEFT, depth=True), fps=5).walk(30, 36).at(40, metric=False).walk(36, 45)
-    assert script.frames("turn") == [pytest.approx(39.5, abs=0.11)]
+    assert script.frames("turn") == [pytest.approx(38.8, abs=0.11)]
 
 
 def test_without_depth_a_turn_seems_missed_when_the_route_is_not_seen_again():
@@ -171,7 +171,7 @@ def test_with_steering_a_call_allows_for_arriving_askew(turn, drift_m, call):
 
 def test_steering_repeats_only_for_somebody_who_walks_on():
     script = veer(Script(route(depth=True), steering=True), [2] * 8)
-    assert script.frames("steer") == [12, 15]
+    assert script.frames("steer") == [12, 16]
     assert len(script.stand(17, 60, offset_m=2).said("steer")) == 2
 
 
@@ -207,4 +207,4 @@ def test_far_from_the_path_is_said_every_ten_seconds_at_most():
 def test_a_turn_is_called_though_metres_drop_out_just_before_it(dropped_at):
     script = Script(route(LEFT, depth=True), fps=5).walk(30, dropped_at)
     (called_at,) = script.walk(dropped_at, 45, metric=False).frames("turn")
-    assert 39 <= called_at <= 40.3
+    assert 38.7 <= called_at <= 40.3

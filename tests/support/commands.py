@@ -6,6 +6,7 @@ import sys
 from functools import cache
 
 import cv2
+import pytest
 
 from intoer_nav.simulation import Course, Walk, World
 
@@ -33,6 +34,14 @@ def refusal_of(*arguments, before=()):
     assert done.returncode == 1, done.stdout + done.stderr
     assert len(done.stderr.splitlines()) == 1, done.stderr
     return done.stderr
+
+
+def assert_same_rows(rows, others):
+    """What espeak-ng has said before, in this process, moves its times by a few hundredths."""
+    for row, other in zip(rows, others, strict=True):
+        assert row | {"said": None} == other | {"said": None}
+    said, other_said = ([one for row in walk for one in row["said"]] for walk in (rows, others))
+    assert said == [pytest.approx(one, abs=0.3) for one in other_said]
 
 
 @cache

@@ -12,6 +12,7 @@ from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.store.writer import new_route
 from intoer_nav.simulation import Conditions, Walk
+from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import State
 
 PACE_M_S = 1.2
@@ -75,7 +76,17 @@ class Journey:
 
 def travel(routes, models, walk, frames=None, first=()):
     with Atlas.open(routes, models) as atlas:
-        navigator = Navigator(atlas, Settings())
+        navigator = Navigator(atlas, Settings(), Timer(Settings()))
         for event in first:
             navigator.handle(event)
-        return Journey([navigator.handle(frame) for frame in frames or walk], walk.along_m)
+        return Journey(_steps(navigator, frames or walk), walk.along_m)
+
+
+def _steps(navigator, frames):
+    """One a frame. What is said after the last joins it."""
+    steps = []
+    for event, step in navigator.follow(frames):
+        if not isinstance(event, Frame):
+            step = replace(step, said=steps.pop().said + step.said)
+        steps.append(step)
+    return steps

@@ -73,7 +73,7 @@ def descendants(pid: int) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class BenchCamera:
-    """Is standing, walking, on laps, unplugged, hung, covered, dark or frozen, as its file says."""
+    """Is standing, walking, on laps, or at fault in one of several ways, as its file says."""
 
     state_file: Path
     fps: float = 15
@@ -128,6 +128,8 @@ class _BenchSource(Source):
         view = self._walk.frame(step).view
         noise = self._random.integers(0, 3, view.image.shape, np.uint8)
         match state:
+            case "no picture":
+                time.sleep(3600)
             case "frozen":
                 return view
             case "covered":

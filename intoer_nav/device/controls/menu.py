@@ -24,6 +24,7 @@ class Menu:
         self._voice, self._prompts = voice, prompts
         self._items: list[Item] = []
         self._at, self._active_s = 0, 0.0
+        self._label = Utterance()
 
     @property
     def is_open(self) -> bool:
@@ -44,6 +45,9 @@ class Menu:
         if key is not Key.SELECT:
             self._move_to(self._at + (1 if key is Key.NEXT else -1))
             return
+        if not self._label.heard:  # a warning spoke over it, or the headset was away
+            self._move_to(self._at)
+            return
         item, self._active_s = self._items[self._at], time.monotonic()
         if not item.stays:
             self.forget()
@@ -58,4 +62,5 @@ class Menu:
 
     def _move_to(self, at: int) -> None:
         self._at, self._active_s = at % len(self._items), time.monotonic()
-        self._voice.say(self._items[self._at].label())
+        self._label = self._items[self._at].label()
+        self._voice.say(self._label)

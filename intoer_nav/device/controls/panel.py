@@ -13,7 +13,7 @@ from intoer_nav.device.prompts import Prompts, place_name, route_name
 from intoer_nav.device.supervisor import Health, Supervisor
 from intoer_nav.device.voice import Voice
 from intoer_nav.guidance.announcement import Clip
-from intoer_nav.guidance.events import Command, Request
+from intoer_nav.guidance.events import Command, Hush, Request
 from intoer_nav.routes.marks import Hazard, Turn
 
 
@@ -28,6 +28,7 @@ class Panel:
 
     def press(self, key: Key) -> None:
         self._voice.hush()
+        self._supervisor.send(Hush(time.monotonic()))
         if self.menu.is_open:
             self.menu.press(key)
         elif self._supervisor.status.recording:
@@ -127,6 +128,7 @@ class Panel:
     def _adjust(self, setting: str, direction: int) -> None:
         number = self._preferences.step(setting, direction)
         self._voice.settings = self._preferences.settings
+        self._supervisor.set_rate(self._preferences.settings.speech_rate_wpm)
         self._say(f"device.{setting}", number=number)
 
     def _tell_battery(self) -> None:

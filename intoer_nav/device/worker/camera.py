@@ -2,7 +2,7 @@
 
 import logging
 import math
-import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -18,17 +18,23 @@ from intoer_nav.device.worker.feed import (
 )
 from intoer_nav.errors import SourceError, UnreadableFrame
 from intoer_nav.frame import Frame, View
+from intoer_nav.sources.uptime import Uptime
 
 log = logging.getLogger(__name__)
 
 SILENT_FOR_S = 2.0
 OPENING_FOR_S = 20.0
-PICTURE_WITHIN_S = 1.5
+PICTURE_WITHIN_S, DECODED_WITHIN_S = 1.5, 20.0  # from a camera, and from a recording
+HEARTBEAT_S = 0.25
 RESTART_AFTER_S = 1.0
 
 
 class Camera:
-    def __init__(self, feed: Feed, playing_since_s: float | None) -> None:
+    def __init__(
+        self, feed: Feed, playing_since_s: float | None, keep_alive: Callable[[], None]
+    ) -> None:
+        """`keep_alive` is called while a picture is waited for."""
+        self._clock, self._keep_alive = Uptime(), keep_alive
         self.playing_since_s = playing_since_s  # when the first frame came
         self.trouble: str | None = None
         self.ended = False
@@ -43,13 +49,13 @@ class Camera:
     def ask(self, gap_s: float) -> None:
         """For a frame at least this long after the last, whose picture can no longer be had."""
         self._offered = False
-        if self.child is None and not self.ended and time.monotonic() > self._deadline_s:
+        if self.child is None and not self.ended and self._clock() > self._deadline_s:
             self._start(reset=True)
         if self.child and not self._asked:
             self.child.send(NextFrame(self._last_s + gap_s))
             self._asked = True
             # Time that we spent on other things is not the camera's silence.
-            self._deadline_s = max(self._deadline_s, time.monotonic() + SILENT_FOR_S)
+            self._deadline_s = max(self._deadline_s, self._clock() + SILENT_FOR_S)
 
     def take(self) -> Frame | None:
         """Never waits. Raises SourceError if a recording is unreadable."""
@@ -61,7 +67,7 @@ class Camera:
                     return frame
                 if self.child is None:
                     return None
-            if time.monotonic() > self._deadline_s:
+            if self._clock() > self._deadline_s:
                 self._fail("The camera does not answer.")
         except ChildGone:
             self._fail("The camera's process has ended.")
@@ -75,12 +81,12 @@ class Camera:
     def _start(self, *, reset: bool) -> None:
         self.child = Child("camera", partial(run_feed, self._feed, reset, self.playing_since_s))
         self._asked = self._offered = False
-        self._deadline_s = time.monotonic() + OPENING_FOR_S
+        self._deadline_s = self._clock() + OPENING_FOR_S
         if self._feed.live:  # it counts from 0 again
             self._first_index = self._next_index
 
     def _received(self, message: object) -> Frame | None:
-        self._deadline_s = time.monotonic() + SILENT_FOR_S
+        self._deadline_s = self._clock() + SILENT_FOR_S
         match message:
             case Offer(index, time_s):
                 self.playing_since_s = self.playing_since_s or time_s
@@ -107,7 +113,7 @@ class Camera:
             self._offered = False
             self.child.send(ItsPicture())
             with suppress(ChildGone):
-                reply = self.child.receive(PICTURE_WITHIN_S)
+                reply = self._reply(self.child)
             if isinstance(reply, Stopped):
                 self._received(reply)
             elif not isinstance(reply, View | UnreadableFrame):
@@ -117,9 +123,16 @@ class Camera:
             return reply
         raise reply if isinstance(reply, UnreadableFrame) else UnreadableFrame("A frame was lost.")
 
+    def _reply(self, child: Child) -> object:
+        give_up_s = self._clock() + (PICTURE_WITHIN_S if self._feed.live else DECODED_WITHIN_S)
+        while (reply := child.receive(HEARTBEAT_S)) is None and self._clock() < give_up_s:
+            self._keep_alive()
+        self._deadline_s = self._clock() + SILENT_FOR_S
+        return reply
+
     def _fail(self, trouble: str) -> None:
         self.close()
-        self._deadline_s = time.monotonic() + RESTART_AFTER_S
+        self._deadline_s = self._clock() + RESTART_AFTER_S
         self._note(trouble)
 
     def _note(self, trouble: str) -> None:

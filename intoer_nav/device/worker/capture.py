@@ -15,8 +15,10 @@ from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.wording import Wording
 from intoer_nav.recording.recorder import Recorder
 from intoer_nav.recording.review import review
+from intoer_nav.routes.crowding import crowded_stretches
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.routes.route import Route
+from intoer_nav.routes.store.reader import read_route
 from intoer_nav.routes.store.writer import RouteWriter, new_route
 from intoer_nav.vision.features import Models
 
@@ -106,8 +108,11 @@ class Capture:
 
     def weaknesses(self) -> list[Utterance]:
         """Once it is closed."""
-        count = len(review(self.path, self._models))
-        return [self._prompts.say("device.record.weak", number=count)] if count else []
+        counts = {
+            "device.record.weak": len(review(self.path, self._models)),
+            "device.record.crowded": len(crowded_stretches(read_route(self.path))),
+        }
+        return [self._prompts.say(key, number=count) for key, count in counts.items() if count]
 
     def _tell(self, key: str, mark: Mark) -> Utterance:
         if mark.name:

@@ -12,79 +12,109 @@ from intoer_nav.device.walks import WalkSaver
 from intoer_nav.device.worker.in_force import InForce
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
-from intoer_nav.guidance.events import Command, Event, Fault, Request
+from intoer_nav.guidance.events import Command, Event, Fault, Rate, Request, VoiceEvent, Wake
 from intoer_nav.guidance.kinds import Kind
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.speech.rendering import recorded_names
+from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import State
 
 log = logging.getLogger(__name__)
 
-TURN_CALLS = (Kind.TURN, Kind.MAYBE_TURN, Kind.NEAR_TURN)
+BEGUN_WITHIN_S = 1.0  # or else the voice hands it back, and the core decides afresh
 
 
 class Guiding:
     """Takes events in monotonic time. The Navigator's own clock starts at 0."""
 
-    def __init__(self, atlas: Atlas | None, settings: DeviceSettings, in_force: InForce) -> None:
-        self.navigator = Navigator(atlas, settings)
-        sources = atlas.sources if atlas else ()
-        files = {source.route.id: source.reader.path for source in sources}
-        self.library = Library(atlas.routes if atlas else (), files)
+    def __init__(self, settings: DeviceSettings, in_force: InForce) -> None:
+        self._timer = Timer(settings)
+        self.navigator = Navigator(None, settings, self._timer)
+        self.library = Library()
         self.confirmed = False
-        self.ailment: Utterance | None = None  # what is wrong with the pictures
         self.unwritable: Path | None = None  # where saving the walk failed
-        self._atlas, self._in_force = atlas, in_force
+        self._settings, self._in_force = settings, in_force
         self._origin_s, self._now_s = time.monotonic(), 0.0
+        self._wake_s: float | None = None
+        self._atlas: Atlas | None = None
         self._saver: WalkSaver | None = None
-        if atlas and settings.save_walks:
+
+    @property
+    def wake_s(self) -> float | None:
+        """When `speak_on` should next be called."""
+        return None if self._wake_s is None else self._origin_s + self._wake_s
+
+    def use(self, atlas: Atlas | None) -> None:
+        """A saved walk goes with one set of routes, so this starts another."""
+        self.close()
+        self._atlas, files = atlas, atlas.files if atlas else {}
+        self.library = Library(atlas.routes if atlas else (), files)
+        self._timer.use(files)
+        self.navigator.use(atlas)
+        if atlas and (folder := self._settings.save_walks):
             try:
-                self._saver = WalkSaver(settings.save_walks, settings)
+                self._saver = WalkSaver(folder, self._settings)
             except OSError as error:
-                self._stop_saving(settings.save_walks, error)
-        for event in in_force.events:  # already heard
-            self.handle(event)
+                self._stop_saving(folder, error)
+        for event in self._in_force.events:
+            self._save(replace(event, time_s=self._now_s, restored=True))
+
+    def restore(self) -> list[Utterance]:
+        """What held before this process started has been heard already."""
+        restored = [replace(event, restored=True) for event in self._in_force.events]
+        return [said for event in restored for said in self.handle(event)]
 
     def handle(self, event: Event) -> list[Utterance]:
         """Raises RouteError where a route turns out to be damaged."""
-        timed = self._on_own_clock(event)
-        step = self.navigator.handle(timed)
-        self._save(timed)
-        self.confirmed = step.position.state is State.CONFIRMED
+        said = self._handle(self._on_own_clock(event))
         if isinstance(event, Command | Fault):
             self._in_force.note(event)
         if isinstance(event, Command) and event.request is Request.GO_BACK and self.navigator.route:
             self._in_force.note(Command(0, Request.CHOOSE_ROUTE, self.navigator.route.id))
-        said = list(map(self._utterance, step.said))
-        for announcement, utterance in zip(step.said, said):
-            if announcement.kind == Kind.ARRIVED:
-                self._in_force.forget(Request.CHOOSE_DESTINATION)
-            if isinstance(event, Frame) and announcement.kind in (Kind.FAULT, Kind.RECOVERED):
-                self.ailment = utterance if announcement.kind == Kind.FAULT else None
+        if isinstance(event, Rate):
+            rate = {"speech_rate_wpm": event.words_a_minute}
+            self._settings = self._settings.model_copy(update=rate)
         return said
+
+    def speak_on(self, now_s: float) -> list[Utterance]:
+        due = self._wake_s is not None and self._origin_s + self._wake_s <= now_s
+        return self._handle(Wake(self._wake_s or 0.0)) if due else []
 
     def close(self) -> None:
         if self._atlas:
             self._atlas.close()
         if self._saver:
             self._saver.close()
+        self._atlas = self._saver = None
+
+    def _handle(self, event: Event) -> list[Utterance]:
+        step = self.navigator.handle(event)
+        self._save(event)
+        self.confirmed, self._wake_s = step.position.state is State.CONFIRMED, step.wake_s
+        if any(said.kind == Kind.ARRIVED for said in step.said):
+            self._in_force.forget(Request.CHOOSE_DESTINATION)
+        return list(map(self._utterance, step.said))
 
     def _on_own_clock(self, event: Event) -> Event:
+        if isinstance(event, VoiceEvent):  # which may overtake a frame, and must not delay it
+            return replace(event, time_s=event.time_s - self._origin_s)
         self._now_s = max(self._now_s, event.time_s - self._origin_s)
         if not isinstance(event, Frame):
             return replace(event, time_s=self._now_s)
         frame = Frame(event.index, self._now_s, lambda: event.view)
         return self._saver.prepare(frame) if self._saver else frame
 
-    def _utterance(self, announcement: Announcement) -> Utterance:
+    def _utterance(self, said: Announcement) -> Utterance:
         return Utterance(
-            announcement.text,
-            announcement.priority,
-            announcement.expires_s + self._origin_s,
-            announcement.needs_confirmed,
-            recorded_names(announcement.clips, self.library.files),
-            cannot_wait=announcement.kind in TURN_CALLS,
+            said.text,
+            said.priority,
+            said.rank,
+            time.monotonic() + BEGUN_WITHIN_S,
+            recorded_names(said.clips, self.library.files),
+            start_s=said.start_s,
+            planned_end_s=self._origin_s + said.end_s,
+            interrupts=said.interrupts,
         )
 
     def _save(self, event: Event) -> None:

@@ -2,23 +2,23 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection, wait
 
-from intoer_nav.device.messages import Do, Ended, Plan, Report, Status
-from intoer_nav.device.worker.camera import Camera
+from intoer_nav.device.messages import Alive, Do, Ended, Plan, Report, Status
+from intoer_nav.device.worker.camera import HEARTBEAT_S, Camera
 from intoer_nav.device.worker.session import Session
 from intoer_nav.errors import UserError
 from intoer_nav.guidance.events import FaultKind, Tick
 from intoer_nav.tracking.localiser import LOOK_EVERY_S
 from intoer_nav.vision.loading import load_models
 
-HEARTBEAT_S = 0.25
 TICKS_AFTER_S = 1.2  # so that a recording at a frame a second goes just as it does in a replay
 
 
 def run_worker(plan: Plan, before: Status, link: Connection) -> None:
     """`before` is the last that was heard from the process that this one replaces."""
-    camera = Camera(plan.feed, before.playing_since_s)
+    camera = Camera(plan.feed, before.playing_since_s, partial(link.send, Alive()))
     try:
         session = Session(plan, load_models(plan.models), before.in_force, link.send)
         _Loop(session, camera, link).run()
@@ -37,18 +37,25 @@ class _Loop:
 
     def run(self) -> None:
         camera = self._camera
-        while not camera.ended:
+        while not camera.ended or self._session.wake_s:
             # Frames that the tracker would only skip are not worth handing over.
             camera.ask(0.0 if self._session.capture else LOOK_EVERY_S)
             awaited = [self._link.fileno(), *([camera.child.fileno()] if camera.child else [])]
-            if self._link.fileno() in wait(awaited, HEARTBEAT_S):
+            if self._link.fileno() in wait(awaited, self._wait_s()):
                 if (order := self._link.recv()) is Do.STOP:
                     break
                 self._session.obey(order)
                 self._report()  # an answer does not wait for the next frame's work
+            self._session.speak_on(time.monotonic())
             self._look()
         self._session.close()
         self._report()
+
+    def _wait_s(self) -> float:
+        wake_s = self._session.wake_s
+        return (
+            HEARTBEAT_S if wake_s is None else min(max(wake_s - time.monotonic(), 0), HEARTBEAT_S)
+        )
 
     def _look(self) -> None:
         session, camera = self._session, self._camera
@@ -60,7 +67,7 @@ class _Loop:
         if frame:
             session.see(frame)
             self._tick_s = now_s + TICKS_AFTER_S
-        elif now_s >= self._tick_s:
+        elif now_s >= self._tick_s and not camera.ended:
             session.see(Tick(now_s))
             self._tick_s = now_s + HEARTBEAT_S
         self._report()

@@ -1,11 +1,9 @@
 """Guiding along the loaded routes, or recording a new one, and changing between the two."""
 
 import logging
-import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from intoer_nav.device.agenda import Utterance
@@ -21,22 +19,22 @@ from intoer_nav.device.messages import (
     Recorded,
     Status,
 )
-from intoer_nav.device.prompts import Prompts
+from intoer_nav.device.prompts import Prompts, route_name
 from intoer_nav.device.storage import has_room
 from intoer_nav.device.worker.capture import Capture, link_back
 from intoer_nav.device.worker.guiding import Guiding
 from intoer_nav.device.worker.in_force import InForce
-from intoer_nav.device.worker.library import RouteFiles
+from intoer_nav.device.worker.route_files import RouteFiles, differences
 from intoer_nav.errors import DiskFull, RouteError, SourceError
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Priority
-from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick
+from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick, VoiceEvent
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.vision.features import Models
 
 log = logging.getLogger(__name__)
 
-ROOM_CHECKED_EVERY_S = 5.0
+ROOM_CHECKED_EVERY_S, ROUTES_CHECKED_EVERY_S = 5.0, 1.0
 
 
 class Session:
@@ -54,15 +52,21 @@ class Session:
         self._prompts, self._in_force = Prompts(plan.settings.language), InForce(in_force)
         self._said: list[Utterance] = []
         self._route_files = RouteFiles(plan.maps, plan.settings.routes_folder, models)
-        self._full, self._room_check_s = plan.settings.routes_folder, 0.0
-        self._guiding = Guiding(None, plan.settings, self._in_force)
-        self._load(strictly=not plan.under_way)
+        self._full, self._room_check_s, self._routes_check_s = plan.settings.routes_folder, 0.0, 0.0
+        self._guiding = Guiding(plan.settings, self._in_force)
+        self._load(strictly=not plan.under_way, restoring=True)
+
+    @property
+    def wake_s(self) -> float | None:
+        return self._guiding.wake_s
+
+    def speak_on(self, now_s: float) -> None:
+        self._said += self._guiding.speak_on(now_s)
 
     def status(self) -> Status:
         guiding, route = self._guiding, self._guiding.navigator.route
         recording = self.capture is not None
         return Status(
-            confirmed=guiding.confirmed,
             tracking=guiding.confirmed or (recording and not self._why_blind()),
             recording=recording,
             muted=guiding.navigator.muted,
@@ -83,6 +87,9 @@ class Session:
             self._room_check_s = event.time_s + ROOM_CHECKED_EVERY_S
             if self._has(FaultKind.DISK_FULL) and has_room(self._full):
                 self.fault(FaultKind.DISK_FULL, active=False)
+        if event.time_s >= self._routes_check_s and not self.capture:
+            self._routes_check_s = event.time_s + ROUTES_CHECKED_EVERY_S
+            self._follow_files()
 
     def fault(self, kind: FaultKind, *, active: bool = True, subject: str | None = None) -> None:
         if not self._in_force.holds(fault := Fault(time.monotonic(), kind, active, subject)):
@@ -93,6 +100,8 @@ class Session:
             match order:
                 case Fault(_, kind, active):
                     self.fault(kind, active=active)
+                case _ if isinstance(order, VoiceEvent):
+                    self._handle(order)
                 case Command() if not self.capture:
                     self._handle(order)
                 case Do.START_RECORDING if not self.capture:
@@ -174,16 +183,37 @@ class Session:
                 self.capture = None
                 self._load()
 
-    def _load(self, *, strictly: bool = False) -> None:
+    def _load(self, *, strictly: bool = False, restoring: bool = False) -> None:
         self._send(Loading())
         atlas, damage = self._route_files.load(strictly=strictly)
         self._guide_by(atlas)
+        self._said += self._guiding.restore() if restoring else []
+        self._report_damage(damage)
+
+    def _follow_files(self) -> None:
+        files = self._guiding.library.files
+        if (loaded := self._route_files.reloaded(files.values())) is None:
+            return
+        atlas, damage = loaded
+        changes = list(differences(self._guiding.library.routes, atlas.routes if atlas else ()))
+        if changes or (atlas and atlas.files != files):
+            self._guide_by(atlas)
+        elif atlas:
+            atlas.close()
+        self._report_damage(damage)
+        for change, route in changes:
+            if not (change == "removed" and damage.get(files[route.id])):
+                self._said.append(
+                    self._prompts.say(f"device.route_{change}", route=route_name(route))
+                )
+
+    def _report_damage(self, damage: dict[Path, bool]) -> None:
         for path, damaged in damage.items():
             self.fault(FaultKind.DAMAGED_ROUTE, active=damaged, subject=path.stem)
 
     def _guide_by(self, atlas: Atlas | None) -> None:
-        self._guiding.close()
-        self._guiding = Guiding(atlas, self._plan.settings, self._in_force)
+        self._guiding.use(atlas)
+        self._prompts.route_files = self._guiding.library.files
         self._send(self._guiding.library)
 
     def _handle(self, event: Event) -> None:
@@ -208,10 +238,12 @@ class Session:
         return self._in_force.holds(Fault(0, kind))
 
     def _why_blind(self) -> list[Utterance]:
-        if self._has(FaultKind.NO_CAMERA):
-            return [self._prompts.say("fault.no_camera")]
-        ailment = self._guiding.ailment
-        return [replace(ailment, expires_s=math.inf)] if ailment else []
+        fault = (
+            FaultKind.NO_CAMERA
+            if self._has(FaultKind.NO_CAMERA)
+            else self._guiding.navigator.ailment
+        )
+        return [self._prompts.say(f"fault.{fault}")] if fault else []
 
     def _say(self, key: str) -> None:
         self._said.append(self._prompts.say(key, Priority.URGENT))

@@ -9,13 +9,15 @@ import pytest
 from intoer_nav.errors import UnreadableFrame
 from intoer_nav.frame import Frame, View
 from intoer_nav.guidance.events import Command, Fault, FaultKind, Request, Tick
-from intoer_nav.guidance.log import row, rows
+from intoer_nav.guidance.log import rows
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.navigator import Navigator
 from intoer_nav.simulation import Conditions, Course, Walk, World
+from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import Position, State
 from tests.support.script import Script, route
 
+TIMER = Timer(Settings())
 COVERED = ["Camera sees nothing. The lens may be covered.", "Camera sees again."]
 DARK = ["Too dark to see.", "Enough light again."]
 FROZEN = ["Camera picture frozen. Guidance has stopped.", "Camera picture moving again."]
@@ -58,7 +60,7 @@ def walk(navigator, *spells, fps=10):
 
 
 def heard(scene, camera, seconds=10, fps=10, tracker=None):
-    navigator, good = Navigator(None, Settings(), tracker), noisy(scene.image)
+    navigator, good = Navigator(None, Settings(), TIMER, tracker), noisy(scene.image)
     return walk(navigator, (2, good), (seconds, camera), (4, good), fps=fps)[1]
 
 
@@ -91,25 +93,25 @@ def test_a_dark_picture_that_is_recognised_is_no_fault(scene):
 def test_a_real_night_walk_is_no_fault(shared):
     files = sorted((shared / "data/gardens_point/night_right").iterdir())[::4]
     night = len(files), lambda index: View(cv2.imread(str(files[index])))
-    assert walk(Navigator(None, Settings()), night, fps=1)[1] == []
+    assert walk(Navigator(None, Settings(), TIMER), night, fps=1)[1] == []
 
 
 def test_one_ailment_giving_way_to_another_is_no_recovery(scene):
     spells = (5, noisy(scene.image * 0.05)), (5, noisy(scene.image * 0.0 + 60))
-    assert walk(Navigator(None, Settings()), *spells)[1] == [DARK[0], COVERED[0]]
+    assert walk(Navigator(None, Settings(), TIMER), *spells)[1] == [DARK[0], COVERED[0]]
 
 
 def test_a_covered_lens_is_hardly_looked_at(scene):
     tracker = CountingTracker()
     spells = (20, noisy(scene.image * 0.0 + 40)), (3, noisy(scene.image))
-    frames, _ = walk(Navigator(None, Settings(), tracker), *spells)
+    frames, _ = walk(Navigator(None, Settings(), TIMER, tracker), *spells)
     assert not [time_s for time_s in tracker.updates_s if 4 < time_s < 20]
     assert min(time_s for time_s in tracker.updates_s if time_s >= 20) <= 21
     assert sum("view" in vars(frame) for frame in frames[40:200]) == 16
 
 
 def test_a_frozen_picture_does_not_stay_confirmed(scene):
-    navigator = Navigator(None, Settings(), CountingTracker(State.CONFIRMED))
+    navigator = Navigator(None, Settings(), TIMER, CountingTracker(State.CONFIRMED))
     walk(navigator, (4, lambda _: scene))
     assert navigator.handle(Frame.of(40, 4, scene)).position.state is State.LOST
 
@@ -118,20 +120,20 @@ def test_an_unreadable_frame_is_skipped_with_a_warning(caplog):
     def load():
         raise UnreadableFrame("Frame 7 is no picture.")
 
-    step = Navigator(None, Settings(), CountingTracker()).handle(Frame(7, 7.0, load))
+    step = Navigator(None, Settings(), TIMER, CountingTracker()).handle(Frame(7, 7.0, load))
     assert step.position.time_s == 7
     assert caplog.messages == ["Frame 7 is no picture. Skipping it."]
 
 
 @pytest.mark.parametrize("request_", Request)
 def test_every_request_is_answered_with_no_route_loaded(request_):
-    navigator = Navigator(None, Settings())
+    navigator = Navigator(None, Settings(), TIMER)
     assert not navigator.handle(Tick(0)).said + navigator.handle(Tick(60)).said
     assert len(navigator.handle(Command(61, request_)).said) == 1
 
 
 def test_what_is_said_between_frames_is_kept_in_the_rows(scene):
-    navigator = Navigator(None, Settings())
+    navigator = Navigator(None, Settings(), TIMER)
     events = [
         Fault(0, FaultKind.LOW_BATTERY),
         Frame.of(0, 1, scene),
@@ -146,8 +148,8 @@ def test_what_is_said_between_frames_is_kept_in_the_rows(scene):
 def test_a_row_holds_the_measured_position(scene):
     frame = Frame.of(17, 17.0, scene)
     position = Script(route(depth=True)).at(40.4, offset_m=-0.5, heading_deg=10).position
-    step = replace(Navigator(None, Settings()).handle(frame), position=position)
-    assert row(frame, step) == {
+    step = replace(Navigator(None, Settings(), TIMER).handle(frame), position=position)
+    assert next(rows([(frame, step)])) == {
         "frame": 17,
         "time_s": 17.0,
         "state": "confirmed",

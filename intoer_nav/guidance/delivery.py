@@ -1,0 +1,70 @@
+"""The words in which a cue is delivered, and where long ones can stop and be taken up again."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from intoer_nav.guidance.announcement import Announcement, Phrase
+from intoer_nav.guidance.kinds import Cue, Kind
+
+PAUSE_S = 0.15  # between announcements
+RESUMED = (Kind.NOTE, Kind.PREVIEW, Kind.LOST)  # the others start again
+# Not the point of 11.10, and not the comma of "In 6 metres, turn left", which needs both halves.
+SENTENCE_END = r"(?<=[.!?;]) +|(?<=[。！？；])(?=.)"
+CLAUSE_END = re.compile(SENTENCE_END + r"|(?<=[^.!?;]{24},) +|(?<=[^。！？；]{10}，)(?=.)")
+
+SpeakingTime = Callable[[Phrase], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Delivery:
+    cue: Cue
+    words: Phrase
+    start_s: float
+    speaking_s: SpeakingTime
+    heading: Phrase | None = None
+
+    @property
+    def end_s(self) -> float:
+        return self._end_of(self.words)
+
+    @property
+    def pauses_s(self) -> list[float]:
+        """When each clause ends, the last one too."""
+        clauses = (self._part(self.words.text[: end.start()]) for end in self._clause_ends())
+        return [*map(self._end_of, clauses), self.end_s]
+
+    def left_at(self, time_s: float) -> Phrase:
+        """From the start of the clause that is then being spoken."""
+        ends = [
+            end for end, pause_s in zip(self._clause_ends(), self.pauses_s) if pause_s <= time_s
+        ]
+        return self._part(self.words.text[ends[-1].end() :]) if ends else self.words
+
+    def leads_into(self, start_s: float) -> bool:
+        return self.cue.kind is not Kind.NOTE and in_one_breath(self.end_s, start_s)
+
+    def announcement(self, *, interrupts: bool = False) -> Announcement:
+        cue, phrase = self.cue, self._headed(self.words)
+        handling, times_s = (cue.priority, cue.rank), (self.start_s, self.end_s)
+        return Announcement(
+            cue.kind.value, phrase.text, *handling, *times_s, cue.place, phrase.clips, interrupts
+        )
+
+    def _clause_ends(self) -> list[re.Match[str]]:
+        return list(CLAUSE_END.finditer(self.words.text)) if self.cue.kind in RESUMED else []
+
+    def _end_of(self, words: Phrase) -> float:
+        return self.start_s + self.speaking_s(self._headed(words))
+
+    def _headed(self, words: Phrase) -> Phrase:
+        if self.heading is None:
+            return words
+        return Phrase(f"{self.heading.text} {words.text}", self.heading.clips + words.clips)
+
+    def _part(self, text: str) -> Phrase:
+        return Phrase(text, tuple(clip for clip in self.words.clips if clip.stands_for in text))
+
+
+def in_one_breath(end_s: float, start_s: float) -> bool:
+    return abs(start_s - end_s) < 2 * PAUSE_S
