@@ -11,3 +11,4 @@ def test_a_drifting_walker_who_only_listens_arrives(seed, models):
     assert outcome.arrived
     assert outcome.wrong_side == outcome.uncalled == 0
     assert max(map(abs, outcome.call_errors_m)) <= 1
+    assert outcome.warnings_s and min(outcome.warnings_s) > 1
