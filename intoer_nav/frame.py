@@ -30,6 +30,12 @@ class Intrinsics:
 
 
 @dataclass(frozen=True, eq=False)
+class DepthImage:
+    depth_m: np.ndarray  # float32, 0 where unknown
+    intrinsics: Intrinsics
+
+
+@dataclass(frozen=True, eq=False)
 class View:
     """What the camera saw at one instant."""
 
@@ -37,6 +43,15 @@ class View:
     depth_m: np.ndarray | None = None  # float32, 0 where unknown; aligned, but may be coarser
     intrinsics: Intrinsics | None = None  # of `image`; always given with depth
     down: np.ndarray | None = None  # unit gravity in camera axes, where there is an IMU
+    wide: DepthImage | None = None  # the depth camera's own, where it sees more than `image`
+
+    @property
+    def whole_depth(self) -> DepthImage | None:
+        """Its axes are the picture's, to within a degree and a few centimetres."""
+        if self.wide or self.depth_m is None or self.intrinsics is None:
+            return self.wide
+        scale = self.depth_m.shape[1] / self.image.shape[1]
+        return DepthImage(self.depth_m, self.intrinsics.scaled(scale))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,13 @@ from intoer_nav.frame import Frame
 from intoer_nav.guidance.dialogue import Dialogue, SpeechTimer
 from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Step, Tick, Wake
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.lane.watch import LaneWatch
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
 from intoer_nav.tracking.position import Position, State, Tracker
-from intoer_nav.vision.health import CameraHealth
+from intoer_nav.vision.health import Ailment, CameraHealth
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +30,8 @@ class Navigator:
         timer: SpeechTimer,
         tracker: Tracker | None = None,
     ) -> None:
-        """Without an atlas it still speaks faults and answers requests."""
-        self._settings, self._health = settings, CameraHealth()
+        """Without an atlas it still watches the lane, speaks faults and answers requests."""
+        self._settings, self._health, self._lane = settings, CameraHealth(), LaneWatch()
         self._dialogue = Dialogue(settings, timer, lambda route: self._tracker.choose_route(route))
         self._position = Position(0.0)
         self.use(atlas, tracker)
@@ -60,15 +61,17 @@ class Navigator:
         dialogue = self._dialogue
         if isinstance(event, Frame):
             self._position, faults = self._look(event)
+            dialogue.lane.outlook = self._lane.outlook(event.time_s)
             said = dialogue.respond(self._position, faults)
         elif isinstance(event, Tick | Command | Fault):
             self._position = self._tracker.tick(event.time_s)
+            dialogue.lane.outlook = self._lane.outlook(event.time_s)
             faults = [event] if isinstance(event, Fault) else []
             command = event if isinstance(event, Command) else None
             said = dialogue.respond(self._position, faults, command)
         else:
             said = dialogue.follow_voice(event)
-        return Step(self._position, said, dialogue.schedule.wake_s)
+        return Step(self._position, said, dialogue.schedule.wake_s, dialogue.lane.outlook.things)
 
     def follow(self, events: Iterable[Event]) -> Iterator[tuple[Event, Step]]:
         """A whole walk, and after it the speech that was still waiting."""
@@ -87,6 +90,8 @@ class Navigator:
                 health.watch(frame)
             position = tracker.tick(frame.time_s) if health.blind else tracker.update(frame)
             health.watch(frame, recognised=position.state is State.CONFIRMED)
+            if health.ailment in (None, Ailment.DARKNESS):  # depth needs no light
+                self._lane.update(frame)
         except UnreadableFrame as error:
             log.warning("%s Skipping it.", error)
             position = tracker.tick(frame.time_s)

@@ -26,7 +26,7 @@ NEVER_REJECTS = (
 
 def localise(
     source: AnySource,
-    routes: AnyPath | Iterable[AnyPath],
+    routes: AnyPath | Iterable[AnyPath] = (),
     *,
     fps: float | None = None,
     settings: Settings | None = None,
@@ -44,7 +44,10 @@ def localise(
 @contextmanager
 def open_navigator(
     routes: list[Path], settings: Settings, models: Path | None, preset: Preset | None = None
-) -> Iterator[tuple[Navigator, Atlas]]:
+) -> Iterator[tuple[Navigator, Atlas | None]]:
+    if not routes:
+        yield Navigator(None, settings, Timer(settings)), None
+        return
     with Atlas.open(routes, models_for(models, preset)) as atlas:
         if preset:
             log.warning(NEVER_REJECTS)

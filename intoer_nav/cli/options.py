@@ -17,7 +17,7 @@ FromOption = Annotated[
     Option("--from", metavar="SOURCE", readable=False, help=f"In place of the camera: {SOURCES}."),
 ]
 MapsOption = Annotated[
-    list[Path],
+    list[Path] | None,
     Option("--map", metavar="ROUTE", readable=False, help="A route file. May be repeated."),
 ]
 FpsOption = Annotated[

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def replay(
     source: SourceArgument,
-    maps: MapsOption,
+    maps: MapsOption = None,
     jsonl: Annotated[
         Path | None, Option(metavar="FILE", readable=False, help="Write a JSON line a frame.")
     ] = None,
@@ -45,7 +45,7 @@ def replay(
 ) -> None:
     """Print what the wearer would have heard on a walk.
 
-    SOURCE may also be a walk that navigate saved.
+    SOURCE may also be a walk that navigate saved. With no route, it still tells what is in the way.
     """
     from intoer_nav.api.localising import open_navigator
     from intoer_nav.device import walks
@@ -54,6 +54,7 @@ def replay(
     from intoer_nav.sources.opening import open_source
     from intoer_nav.vision.geometry import Geometry
 
+    maps = maps or []
     for output in (jsonl, wav):
         check_output(output, [source, source / walks.EVENTS_FILE, *maps, config, models])
     if jsonl and wav and jsonl.resolve() == wav.resolve():

@@ -10,7 +10,8 @@ from multiprocessing.connection import Connection
 from intoer_nav.device.child import Child, ChildGone
 from intoer_nav.device.messages import Do, Ended, Loading, Order, Plan, Report, Status
 from intoer_nav.errors import UserError
-from intoer_nav.guidance.events import Rate
+from intoer_nav.guidance.events import LaneChoice, Rate
+from intoer_nav.guidance.settings import LaneWarnings
 from intoer_nav.sources.uptime import Uptime
 
 log = logging.getLogger(__name__)
@@ -44,9 +45,12 @@ class Supervisor:
         return self._clock() - self._heard_s
 
     def set_rate(self, words_a_minute: int) -> None:
-        settings = self._plan.settings.model_copy(update={"speech_rate_wpm": words_a_minute})
-        self._plan = replace(self._plan, settings=settings)
+        self._keep(speech_rate_wpm=words_a_minute)
         self.send(Rate(time.monotonic(), words_a_minute))
+
+    def set_lane(self, warnings: LaneWarnings) -> None:
+        self._keep(lane=warnings)
+        self.send(LaneChoice(time.monotonic(), warnings))
 
     def send(self, order: Order) -> None:
         if self.child:
@@ -78,6 +82,10 @@ class Supervisor:
             self.child.send(Do.STOP)
             self.child.stop(FINISH_WITHIN_S if self.status.recording else 0.3)
         self.child = None
+
+    def _keep(self, **settings: object) -> None:
+        """For a process that replaces this one."""
+        self._plan = replace(self._plan, settings=self._plan.settings.model_copy(update=settings))
 
     def _start(self) -> None:
         self.child = Child("localiser", partial(_run, self._plan, self.status))

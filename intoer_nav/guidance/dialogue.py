@@ -11,6 +11,7 @@ from intoer_nav.guidance.events import (
     Command,
     Fault,
     Hush,
+    LaneChoice,
     Rate,
     Request,
     Unheard,
@@ -18,6 +19,7 @@ from intoer_nav.guidance.events import (
 )
 from intoer_nav.guidance.faults import Faults
 from intoer_nav.guidance.kinds import Cue, Kind
+from intoer_nav.guidance.lane import LaneCues
 from intoer_nav.guidance.schedule import Schedule
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.wording import Wording
@@ -42,6 +44,7 @@ class Dialogue:
         self._words, self._rate_wpm = Wording(settings), settings.speech_rate_wpm
         self.schedule = Schedule(self._speaking_s)
         self._faults = Faults(self._words, self.schedule.heard)
+        self.lane = LaneCues(self._words, self.schedule.heard, settings.lane)
         self._routes: dict[str, Route] = {}
         self._cues = self._new_walk()
         self._chosen: Route | None = None
@@ -82,7 +85,7 @@ class Dialogue:
                 answer.expires_s = time_s + ANSWER_KEEPS_S
                 cues.append(answer)
             self._question = None if answer else (command.request, time_s)
-        cues += [*self._faults.cues(), *self._reply(position)]
+        cues = [*self.lane.merged(cues, time_s), *self._faults.cues(), *self._reply(position)]
         for cue in cues:
             if cue.due_s <= time_s and not self._is_wanted(cue):
                 schedule.pass_over(cue)
@@ -102,6 +105,8 @@ class Dialogue:
                 self.schedule.unheard(starts_s, begun=begun)
             case Rate(_, words_a_minute):
                 self._rate_wpm = words_a_minute
+            case LaneChoice(_, warnings):
+                self.lane.warnings = warnings
         return said + self._advance(event.time_s)
 
     def _cues_at(self, position: Position) -> list[Cue]:
@@ -146,7 +151,9 @@ class Dialogue:
                     self._repeat(position)
                     if request is Request.REPEAT
                     else self._words.joined(
-                        *self._faults.in_force(asked_s), self._where_am_i(position)
+                        *self._faults.in_force(asked_s),
+                        *self.lane.in_the_way(),
+                        self._where_am_i(position),
                     )
                 )
                 yield Cue.of(Kind(request), phrase, key=REPLY)

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
+from intoer_nav.guidance.settings import LaneWarnings
+from intoer_nav.lane.things import Thing
 from intoer_nav.tracking.position import Position
 
 
@@ -89,7 +91,15 @@ class Rate:
     words_a_minute: int
 
 
-VoiceEvent = Wake | Hush | Busy | Unheard | Rate
+@dataclass(frozen=True)
+class LaneChoice:
+    """The wearer has chosen how much of the lane is spoken."""
+
+    time_s: float
+    warnings: LaneWarnings
+
+
+VoiceEvent = Wake | Hush | Busy | Unheard | Rate | LaneChoice
 Event = Frame | Tick | Command | Fault | VoiceEvent
 
 
@@ -98,3 +108,4 @@ class Step:
     position: Position
     said: tuple[Announcement, ...] = ()  # all that has begun since the event before
     wake_s: float | None = None  # when more may begin, if no event comes first
+    ahead: tuple[Thing, ...] = ()  # in the lane, spoken or not

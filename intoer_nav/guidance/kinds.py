@@ -22,6 +22,10 @@ class Kind(StrEnum):
     HAZARD = "hazard"
     HAZARD_AHEAD = "hazard_ahead"
     HAZARD_PASSED = "hazard_passed"
+    OVERHEAD = "overhead"
+    STEP_DOWN = "step_down"
+    OBSTACLE = "obstacle"
+    STEP_UP = "step_up"
     MAYBE_HAZARD = "maybe_hazard"
     MAYBE_TURN = "maybe_turn"
     MAYBE_ARRIVED = "maybe_arrived"
@@ -54,8 +58,11 @@ _USUALLY = {
     (Priority.ANSWER, Rank.NOTE): (Kind.PREVIEW,),
     (Priority.ANSWER, Rank.ANSWER): (Kind.WHERE_AM_I, Kind.REPEAT, Kind.ANSWER),
     (Priority.URGENT, Rank.GUIDANCE): (Kind.RECORDING_ENDS,),
-    (Priority.URGENT, Rank.FAULT): (Kind.FAULT, Kind.RECOVERED),
-    (Priority.URGENT, Rank.PRESSING): (Kind.HAZARD, Kind.HAZARD_AHEAD, Kind.MAYBE_HAZARD),
+    (Priority.URGENT, Rank.FAULT): (Kind.FAULT, Kind.RECOVERED, Kind.OBSTACLE, Kind.STEP_UP),
+    (Priority.URGENT, Rank.PRESSING): (
+        *(Kind.HAZARD, Kind.HAZARD_AHEAD, Kind.MAYBE_HAZARD),
+        *(Kind.OVERHEAD, Kind.STEP_DOWN),
+    ),
 }
 _HANDLING = {kind: handling for handling, kinds in _USUALLY.items() for kind in kinds}
 

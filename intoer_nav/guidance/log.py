@@ -6,6 +6,7 @@ from typing import Any
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
 from intoer_nav.guidance.events import Event, Step
+from intoer_nav.lane.things import Thing
 
 
 def rows(
@@ -46,6 +47,15 @@ def _row(frame: Frame, step: Step) -> dict[str, Any]:
         "heading_deg": metric and _rounded(metric.heading_deg),
         "uncertainty_m": metric and _rounded(metric.uncertainty_m),
         "position_m": metric and [_rounded(value) for value in metric.world_t_camera[:3, 3]],
+        "ahead": list(map(_ahead, step.ahead)),
+    }
+
+
+def _ahead(thing: Thing) -> dict[str, Any]:
+    return {
+        "kind": thing.kind.value,
+        "distance_m": round(thing.distance_m, 2),
+        "free_side": thing.free_side and thing.free_side.value,
     }
 
 

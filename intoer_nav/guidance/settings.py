@@ -29,6 +29,12 @@ class Directions(StrEnum):
     CLOCK = "clock"
 
 
+class LaneWarnings(StrEnum):
+    OFF = "off"
+    DEFAULT = "default"  # what a cane misses: things overhead, and steps down
+    EVERYTHING = "everything"  # obstacles and steps up too
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -39,9 +45,12 @@ class Settings(BaseModel):
     units: Units = Units.METRES
     directions: Directions = Directions.SIDES
     steering: bool = False
+    lane: LaneWarnings = LaneWarnings.DEFAULT
     geometry: Geometry = Geometry.FUNDAMENTAL
 
-    @field_validator("language", "verbosity", "units", "directions", "geometry", mode="before")
+    @field_validator(
+        "language", "verbosity", "units", "directions", "lane", "geometry", mode="before"
+    )
     @classmethod
     def _in_any_spelling(cls, word: object) -> object:
         if not isinstance(word, str):

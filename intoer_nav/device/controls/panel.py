@@ -14,6 +14,7 @@ from intoer_nav.device.supervisor import Health, Supervisor
 from intoer_nav.device.voice import Voice
 from intoer_nav.guidance.announcement import Clip
 from intoer_nav.guidance.events import Command, Hush, Request
+from intoer_nav.guidance.settings import LaneWarnings
 from intoer_nav.routes.marks import Hazard, Turn
 
 
@@ -97,11 +98,16 @@ class Panel:
             return partial(self.menu.open, steps)
 
         sure = [self._item("stay_on", self.menu.close), self._item("yes_off", self._power_off)]
+        lane = [
+            self._item(f"lane_{choice}", partial(self._choose_lane, choice))
+            for choice in (LaneWarnings.DEFAULT, LaneWarnings.EVERYTHING, LaneWarnings.OFF)
+        ]
         return [
             self._item("rate", adjusting("speech_rate_wpm", "faster", "slower")),
             self._item("volume", adjusting("volume_percent", "louder", "quieter")),
             self._item("battery", self._tell_battery),
             self._item("power_off", partial(self.menu.open, sure)),
+            self._item("lane", partial(self.menu.open, lane)),
         ]
 
     def _open_routes(self) -> None:
@@ -130,6 +136,11 @@ class Panel:
         self._voice.settings = self._preferences.settings
         self._supervisor.set_rate(self._preferences.settings.speech_rate_wpm)
         self._say(f"device.{setting}", number=number)
+
+    def _choose_lane(self, warnings: LaneWarnings) -> None:
+        self._preferences.choose("lane", warnings)
+        self._supervisor.set_lane(warnings)
+        self._say(f"device.lane.{warnings}")
 
     def _tell_battery(self) -> None:
         if (charge := read_charge(self._preferences.settings.battery)) is None:

@@ -12,7 +12,16 @@ from intoer_nav.device.walks import WalkSaver
 from intoer_nav.device.worker.in_force import InForce
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Announcement
-from intoer_nav.guidance.events import Command, Event, Fault, Rate, Request, VoiceEvent, Wake
+from intoer_nav.guidance.events import (
+    Command,
+    Event,
+    Fault,
+    LaneChoice,
+    Rate,
+    Request,
+    VoiceEvent,
+    Wake,
+)
 from intoer_nav.guidance.kinds import Kind
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
@@ -75,6 +84,8 @@ class Guiding:
         if isinstance(event, Rate):
             rate = {"speech_rate_wpm": event.words_a_minute}
             self._settings = self._settings.model_copy(update=rate)
+        if isinstance(event, LaneChoice):
+            self._settings = self._settings.model_copy(update={"lane": event.warnings})
         return said
 
     def speak_on(self, now_s: float) -> list[Utterance]:
