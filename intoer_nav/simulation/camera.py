@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from intoer_nav.frame import Intrinsics, View
+from intoer_nav.frame import DepthImage, Intrinsics, View
 from intoer_nav.simulation.crowd import Crowd
 from intoer_nav.simulation.renderer import Renderer
 from intoer_nav.simulation.world import Material, Surface, World
 
-FIELD_OF_VIEW_DEG = 69.0
+FIELD_OF_VIEW_DEG, WIDE_FIELD_OF_VIEW_DEG = 69.0, 89.0  # across: the colour, and all the depth
 STRIDE_M = 1.4  # two steps
-DEPTH_RANGE_M = (0.25, 4.0)
+NEAREST_DEPTH_M = 0.25
 INVERSE_DEPTH_NOISE = 0.004  # in 1/m, as with stereo: 2 cm at 2 m and 6 cm at 4 m
 NOISE_MARGIN_PX = 64
 
@@ -31,6 +31,8 @@ class Conditions:
     blurred: float = 0.0  # the share of frames with strong motion blur
     passers_by: float = 0.0  # for each 100 m of the course
     depth: bool = True
+    depth_range_m: float = 4.0  # as in sunlight
+    wide_depth: bool = False  # also what lies outside the colour picture
     imu: bool = False
     size_px: tuple[int, int] = (424, 240)
 
@@ -48,8 +50,9 @@ class Camera:
     def __init__(self, world: World, conditions: Conditions) -> None:
         self._world, self._conditions = world, conditions
         width, height = conditions.size_px
-        focal_px = float(width / 2 / np.tan(np.radians(FIELD_OF_VIEW_DEG / 2)))
-        self.intrinsics = Intrinsics(focal_px, focal_px, (width - 1) / 2, (height - 1) / 2)
+        self.intrinsics = _lens(FIELD_OF_VIEW_DEG, width, height)
+        self._wide_lens = _lens(WIDE_FIELD_OF_VIEW_DEG, width, height)
+        self._render_wide = Renderer(world.surfaces, None, self._wide_lens, conditions.size_px)
         self._render = Renderer(world.surfaces, self._lit, self.intrinsics, conditions.size_px)
         rng = np.random.default_rng([world.seed, conditions.seed])
         self._crowd = Crowd(world, conditions.passers_by, rng)
@@ -77,16 +80,21 @@ class Camera:
     def view(self, stance: Stance, time_s: float) -> View:
         conditions, pose = self._conditions, self.pose(stance)
         rng = np.random.default_rng([conditions.seed, round(time_s * 1000)])
-        image, inverse_depth = self._render(pose, self._crowd.surfaces(time_s, stance.xy))
+        people = self._crowd.surfaces(time_s, stance.xy)
+        image, inverse_depth = self._render(pose, people)
         if rng.random() < conditions.blurred:
             image = cv2.filter2D(image, -1, _streak(rng))
         image = cv2.add(image, self._window(self._grain, rng), dtype=cv2.CV_8U)
         depth_m = self._measured(inverse_depth, rng) if conditions.depth else None
-        return View(image, depth_m, self.intrinsics, -pose[2, :3] if conditions.imu else None)
+        down, wide = -pose[2, :3] if conditions.imu else None, None
+        if conditions.depth and conditions.wide_depth:
+            wide_m = self._measured(self._render_wide(pose, people)[1], rng)
+            wide = DepthImage(wide_m, self._wide_lens)
+        return View(image, depth_m, self.intrinsics, down, wide)
 
     def _measured(self, inverse_depth: np.ndarray, rng: Generator) -> np.ndarray:
         inverse_depth += INVERSE_DEPTH_NOISE * self._window(self._ripple, rng)
-        nearest_m, farthest_m = DEPTH_RANGE_M
+        nearest_m, farthest_m = NEAREST_DEPTH_M, self._conditions.depth_range_m
         known = (inverse_depth > 1 / farthest_m) & (inverse_depth < 1 / nearest_m)
         known &= self._window(self._holes, rng) < 1.6
         return known / np.maximum(inverse_depth, np.float32(1e-3))
@@ -106,6 +114,11 @@ class Camera:
         gains = (128 * tint * np.exp(rng.normal(0, shadows, (4, 5, 1)))).clip(0, 255)
         field = cv2.resize(gains.astype(np.uint8), texture.shape[1::-1])
         return cv2.multiply(texture, field, scale=1 / 128)
+
+
+def _lens(across_deg: float, width: int, height: int) -> Intrinsics:
+    focal_px = float(width / 2 / np.tan(np.radians(across_deg / 2)))
+    return Intrinsics(focal_px, focal_px, (width - 1) / 2, (height - 1) / 2)
 
 
 def _blotches(rng: Generator, size: tuple[int, int], across_px: int) -> np.ndarray:

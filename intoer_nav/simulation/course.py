@@ -1,4 +1,4 @@
-"""The centre line of a way through the world: straight legs, turns and ramps."""
+"""The centre line of a way through the world: straight legs, turns, ramps and steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 SHORTEST_LEG_M = 9.0
 LEVEL_NEAR_TURNS_M = 4.5
 STEEPEST_RAMP = 1 / 12
+RISER_RUN_M = 0.01  # a step is a very steep ramp
 CLEARANCE_M = 11.0  # between legs of a seeded course that do not meet
 
 
@@ -25,6 +26,7 @@ class Course:
     rises_m: Sequence[float] = ()  # a ramp in the middle of each leg; level where left out
     start_xy: tuple[float, float] = (0.0, 0.0)
     start_deg: float = 0.0
+    steps_m: Sequence[tuple[float, float]] = ()  # how far along each is, and its rise; not at turns
 
     @staticmethod
     def seeded(seed: int) -> "Course":
@@ -73,7 +75,11 @@ class Course:
                 level_m = knots[-1][1]
                 knots += [(start_m + LEVEL_NEAR_TURNS_M, level_m)]
                 knots += [(end_m - LEVEL_NEAR_TURNS_M, level_m + rise_m)]
-        return np.array(knots).T
+        ramps = np.array(knots).T
+        edges_m = [at_m + run_m for at_m, _ in self.steps_m for run_m in (0, RISER_RUN_M)]
+        along_m = np.union1d(ramps[0], edges_m)
+        stepped_m = sum(rise_m * (along_m > at_m) for at_m, rise_m in self.steps_m)
+        return np.array([along_m, np.interp(along_m, ramps[0], ramps[1]) + stepped_m])
 
     def height_at(self, along_m: float) -> float:
         return float(np.interp(along_m, self.profile_m[0], self.profile_m[1]))

@@ -19,10 +19,11 @@ class Renderer:
     def __init__(
         self,
         surfaces: Sequence[Surface],
-        texture: Callable[[Surface], np.ndarray],
+        texture: Callable[[Surface], np.ndarray] | None,
         intrinsics: Intrinsics,
         size_px: tuple[int, int],
     ) -> None:
+        """Without `texture` it draws only depth."""
         self._surfaces, self._spans = list(surfaces), _spans(surfaces)
         self._texture, self._matrix, self._size_px = texture, intrinsics.matrix, size_px
         self._reduced = lru_cache(512)(self._reduce)
@@ -70,7 +71,8 @@ class Renderer:
         per_x, per_y, at_corner = warp[2].tolist()
         own = per_x * self._x[:width] + (per_y * self._y[:height, None] + at_corner)
         mask *= own > known
-        if not cv2.countNonZero(mask):
+        cv2.copyTo(own, mask, known)
+        if self._texture is None or not cv2.countNonZero(mask):
             return
         texture = self._reduced(surface, *_detail(warp, width / 2, height / 2))
         rows, columns = texture.shape[:2]
@@ -80,11 +82,10 @@ class Renderer:
             texture, warp, (width, height), None, flags, cv2.BORDER_REPLICATE
         )
         cv2.copyTo(drawn, mask, image[top:bottom, left:right])
-        cv2.copyTo(own, mask, known)
 
     def _reduce(self, surface: Surface, across: int, down: int) -> np.ndarray:
         """The texture with at most 2**across by 2**down pixels, so that it does not shimmer."""
-        if (across, down) == (9, 9):
+        if self._texture and (across, down) == (9, 9):
             return self._texture(surface)
         finer = self._reduced(surface, min(across + 1, 9), min(down + 1, 9))
         size = (min(finer.shape[1], 2**across), min(len(finer), 2**down))

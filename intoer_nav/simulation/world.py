@@ -9,6 +9,7 @@ import numpy as np
 
 from intoer_nav.simulation import textures
 from intoer_nav.simulation.course import Course, direction
+from intoer_nav.simulation.furniture import Block
 
 WALL_HEIGHT_M = 3.6
 PANEL_M = 4.0
@@ -90,6 +91,7 @@ class World:
         signs: int = 0,
         blank_m: Sequence[tuple[float, float]] = (),
         width_m: float = 4.5,
+        blocks: Sequence[Block] = (),
     ) -> None:
         self.course, self.seed, self._signs, self._blank_m = course, seed, signs, blank_m
         self._lanes = [
@@ -100,6 +102,9 @@ class World:
         self.surfaces: list[Surface] = []
         for number, lane in enumerate(self._lanes):
             self._build(lane, number)
+        for block in blocks:
+            for face in block.faces(course):
+                self._add(*face, Material.CLOTH)
 
     def ground_height_m(self, xy: np.ndarray) -> float:
         return self.course.height_at(self.course.locate(xy)[0])
