@@ -50,8 +50,11 @@ class View:
         """Its axes are the picture's, to within a degree and a few centimetres."""
         if self.wide or self.depth_m is None or self.intrinsics is None:
             return self.wide
-        scale = self.depth_m.shape[1] / self.image.shape[1]
-        return DepthImage(self.depth_m, self.intrinsics.scaled(scale))
+        down, across = map(
+            self.intrinsics.scaled, np.divide(self.depth_m.shape, self.image.shape[:2])
+        )
+        lens = Intrinsics(across.fx, down.fy, across.cx, down.cy)
+        return DepthImage(self.depth_m.astype(np.float32, copy=False), lens)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,10 @@ class Frame:
     def view(self) -> View:
         """Raises UnreadableFrame. Read it before asking the source for its next frame."""
         return self.load()
+
+    @property
+    def is_decoded(self) -> bool:
+        return "view" in vars(self)
 
     @staticmethod
     def of(index: int, time_s: float, view: View) -> "Frame":

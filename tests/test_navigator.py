@@ -161,5 +161,6 @@ def test_a_row_holds_the_measured_position(scene):
         "heading_deg": 10,
         "uncertainty_m": 0.1,
         "position_m": [0, 0, 0],
+        "ahead": [],
         "said": [],
     }

@@ -23,7 +23,7 @@ from pydantic import TypeAdapter
 
 from intoer_nav.device.storage import has_room
 from intoer_nav.errors import SourceError, UnreadableFrame
-from intoer_nav.frame import Frame, Intrinsics, View
+from intoer_nav.frame import DepthImage, Frame, Intrinsics, View
 from intoer_nav.guidance.events import Event
 from intoer_nav.guidance.settings import Settings
 
@@ -66,16 +66,20 @@ class WalkSaver:
         self._events.close()
 
     def _packed(self, frame: Frame) -> View:
-        view, (image_file, depth_file) = frame.view, _files(self.folder, frame.index)
+        view, (image_file, *depth_files) = frame.view, _files(self.folder, frame.index)
         self._files = {image_file: cv2.imencode(".jpg", view.image, JPEG_OPTIONS)[1].tobytes()}
-        if view.depth_m is not None:
-            depth_mm = (np.nan_to_num(view.depth_m) * MILLIMETRES).round().clip(0, 65535)
-            self._files[depth_file] = cv2.imencode(".png", depth_mm.astype(np.uint16))[1].tobytes()
+        for file, depth_m in zip(
+            depth_files, (view.depth_m, view.wide.depth_m if view.wide else None)
+        ):
+            if depth_m is not None:
+                depth_mm = (np.nan_to_num(depth_m) * MILLIMETRES).round().clip(0, 65535)
+                self._files[file] = cv2.imencode(".png", depth_mm.astype(np.uint16))[1].tobytes()
         self._camera = {
             "intrinsics": view.intrinsics and list(map(float, astuple(view.intrinsics))),
             "down": None if view.down is None else view.down.tolist(),
+            "wide": view.wide and list(map(float, astuple(view.wide.intrinsics))),
         }
-        return _view(self._files[image_file], self._files.get(depth_file), self._camera)
+        return _view(self._files[image_file], list(map(self._files.get, depth_files)), self._camera)
 
 
 def is_walk(path: Path) -> bool:
@@ -106,23 +110,29 @@ def _reader_of(name: str) -> TypeAdapter[Event]:
 
 
 def _load(folder: Path, row: dict[str, Any]) -> View:
-    image_file, depth_file = _files(folder, int(row["index"]))
+    image_file, *depth_files = _files(folder, int(row["index"]))
     with suppress(OSError, KeyError, ValueError, TypeError, cv2.error):
-        depth = depth_file.read_bytes() if depth_file.exists() else None
-        return _view(image_file.read_bytes(), depth, row)
+        pngs = [file.read_bytes() if file.exists() else None for file in depth_files]
+        return _view(image_file.read_bytes(), pngs, row)
     raise UnreadableFrame(f"Frame {row['index']} of {folder} has no usable picture.")
 
 
-def _files(folder: Path, index: int) -> tuple[Path, Path]:
-    return folder / f"{index:07}.jpg", folder / DEPTH_FOLDER / f"{index:07}.png"
+def _files(folder: Path, index: int) -> tuple[Path, Path, Path]:
+    """The picture, the depth that is aligned with it, and the depth camera's whole view."""
+    name, depth = f"{index:07}", folder / DEPTH_FOLDER
+    return folder / f"{name}.jpg", depth / f"{name}.png", depth / f"{name}-wide.png"
 
 
-def _view(jpeg: bytes, png: bytes | None, camera: dict[str, Any]) -> View:
+def _view(jpeg: bytes, pngs: list[bytes | None], camera: dict[str, Any]) -> View:
+    depth_m, wide_m = (
+        None if png is None else _decoded(png, cv2.IMREAD_ANYDEPTH) / MILLIMETRES for png in pngs
+    )
     return View(
         _decoded(jpeg, cv2.IMREAD_COLOR),
-        None if png is None else _decoded(png, cv2.IMREAD_ANYDEPTH) / MILLIMETRES,
+        depth_m,
         camera["intrinsics"] and Intrinsics(*camera["intrinsics"]),
         None if camera["down"] is None else np.array(camera["down"], float),
+        None if wide_m is None else DepthImage(wide_m, Intrinsics(*camera["wide"])),
     )
 
 

@@ -11,7 +11,7 @@ from intoer_nav.guidance.schedule import Heard
 from intoer_nav.guidance.settings import LaneWarnings
 from intoer_nav.guidance.spent import Topic
 from intoer_nav.guidance.wording import Wording
-from intoer_nav.lane.things import Outlook, Side, Thing, ThingKind
+from intoer_nav.lane.things import STEPS, Outlook, Side, Thing, ThingKind
 from intoer_nav.routes.marks import Hazard
 from intoer_nav.routes.route import WALKING_PACE_M_S
 
@@ -20,7 +20,6 @@ SPOKEN = {
     LaneWarnings.DEFAULT: (ThingKind.OVERHEAD, ThingKind.STEP_DOWN),
     LaneWarnings.EVERYTHING: tuple(ThingKind),
 }
-STEPS = (ThingKind.STEP_DOWN, ThingKind.STEP_UP)
 MARKED_STEPS = (Hazard.STEPS, Hazard.KERB)
 SAME_SPOT_S = 1.5  # of walking
 REMEMBERED_S = 600.0

@@ -15,6 +15,9 @@ class ThingKind(StrEnum):
     STEP_UP = "step_up"
 
 
+STEPS = (ThingKind.STEP_DOWN, ThingKind.STEP_UP)
+
+
 class Side(StrEnum):
     LEFT = "left"
     RIGHT = "right"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 
 import cv2
@@ -9,8 +10,8 @@ import numpy as np
 import pyrealsense2 as rs
 
 from intoer_nav.errors import SourceError, UnreadableFrame
-from intoer_nav.frame import Intrinsics, View
-from intoer_nav.sources.registration import Registration
+from intoer_nav.frame import DepthImage, Intrinsics, View
+from intoer_nav.sources.registration import ENOUGH_FOCAL_PX, Registration
 
 TO_BGR = {
     rs.format.rgb8: cv2.COLOR_RGB2BGR,
@@ -54,7 +55,8 @@ class ViewMaker:
         try:
             lens = _lens(colour)
             depth_m = self._depth_m(depth.as_depth_frame(), colour) if depth and lens else None
-            return View(_bgr(colour), depth_m, lens, self._down(up, colour))
+            wide = _whole(depth.as_depth_frame()) if depth and lens else None
+            return View(_bgr(colour), depth_m, lens, self._down(up, colour), wide)
         except (RuntimeError, ValueError, cv2.error) as error:
             raise UnreadableFrame(f"Camera frame {colour.frame_number} is damaged.") from error
 
@@ -80,6 +82,16 @@ def depth_lead_ms(depth: rs.frame, colour: rs.frame) -> float:
     """How much later the depth was taken. On different clocks, only their arrival can pair them."""
     same_clock = depth.frame_timestamp_domain == colour.frame_timestamp_domain
     return depth.timestamp - colour.timestamp if same_clock else 0.0
+
+
+def _whole(depth: rs.depth_frame) -> DepthImage | None:
+    """The depth camera sees well above and below the colour picture, as the lane needs."""
+    if (lens := _lens(depth)) is None:
+        return None
+    stride = max(1, int(lens.fx // ENOUGH_FOCAL_PX))
+    counts = np.asarray(depth.get_data())[::stride, ::stride]
+    thinned = Intrinsics(*(value / stride for value in astuple(lens)))
+    return DepthImage(counts * np.float32(depth.get_units()), thinned)
 
 
 def _lens(frame: rs.frame) -> Intrinsics | None:

@@ -44,9 +44,8 @@ class CameraHealth:
 
     def watch(self, frame: Frame, *, recognised: bool = False) -> None:
         """`recognised` pictures are good enough, however dim. Raises UnreadableFrame."""
-        decoded = "view" in vars(frame)
         if frame.time_s - self._last.time_s < (
-            SHARED_LOOK_EVERY_S if decoded else OWN_LOOK_EVERY_S
+            SHARED_LOOK_EVERY_S if frame.is_decoded else OWN_LOOK_EVERY_S
         ):
             return
         sample = cv2.resize(frame.view.image, (128, 96), interpolation=cv2.INTER_NEAREST)

@@ -33,7 +33,8 @@ def test_every_frame_comes_back_with_its_own_depth_time_and_gravity(tmp_path):
         assert frame.time_s == pytest.approx(frame.index / 30, abs=1e-3)
         assert view.image[5, 5].tolist() == [frame.index, 0, 200]
         assert view.depth_m[5, 5] == pytest.approx(1 + frame.index / 100)
-        assert view.intrinsics == LENS
+        assert view.intrinsics == view.wide.intrinsics == LENS
+        assert view.wide.depth_m[5, 5] == view.depth_m[5, 5]
     assert frames[-1][1].down == pytest.approx(DOWN, abs=1e-3)
 
 
@@ -60,6 +61,15 @@ def test_depth_is_moved_to_where_the_colour_camera_sees_it(tmp_path):
         (aligned,) = [frame.view.depth_m for frame in source]
     post = np.flatnonzero(np.isclose(aligned[len(aligned) // 2], 1)) * 160 / aligned.shape[1]
     assert (post.min(), post.max()) == pytest.approx((60, 79), abs=1.5)
+
+
+def test_the_depth_cameras_whole_view_is_kept(shared):
+    with open_source(shared / BAG) as source:
+        (view,) = [frame.view for frame in source]
+    wide, picture_rad = view.wide, len(view.image) / view.intrinsics.fy
+    assert len(wide.depth_m) / wide.intrinsics.fy > 1.2 * picture_rad
+    assert wide.intrinsics.cy == pytest.approx(len(wide.depth_m) / 2, rel=0.05)
+    assert 0.2 < np.median(wide.depth_m[wide.depth_m > 0]) < 10
 
 
 def test_a_real_bag_is_aligned_as_librealsense_aligns_it(shared):
