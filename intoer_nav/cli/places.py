@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 from typer.core import TyperGroup
 
 from intoer_nav.cli import place_options as given
+from intoer_nav.cli import proposals
 from intoer_nav.cli.options import RouteArgument
 from intoer_nav.cli.terminal import show
 from intoer_nav.errors import UserError
@@ -46,6 +47,11 @@ def list_places(route: RouteArgument) -> None:
     recorded = read_route(route)
     for line in [line_of(recorded, mark) for mark in recorded.marks] or ["No place is marked."]:
         show(line)
+    proposals.show_proposals(route)
+
+
+places.command()(proposals.accept)
+places.command()(proposals.reject)
 
 
 @places.command(context_settings=NAMES_MAY_START_WITH_A_DASH)

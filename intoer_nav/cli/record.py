@@ -10,6 +10,7 @@ import typer
 
 from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption, RouteArgument
 from intoer_nav.cli.preset_option import PresetOption
+from intoer_nav.cli.proposals import show_proposals
 from intoer_nav.cli.terminal import progress, show
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def record(
     for weak in recorded.weak_stretches:
         stretch = where(recorded.route, weak.first_frame, weak.last_frame)
         show(f"Weak stretch at {stretch}. {weak}.")
+    show_proposals(recorded.path)
     if not recorded.route.finished:
         raise typer.Exit(INTERRUPTED)
 

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from intoer_nav.device.aim_check import examine_aim
 from intoer_nav.device.audio.headset import OutputRule
 from intoer_nav.device.audio.server import PLACEHOLDER_SINK, SoundServer
 from intoer_nav.device.audio.stream import Stream
@@ -20,6 +22,7 @@ from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.storage import has_room
 from intoer_nav.device.worker.feed import Feed
 from intoer_nav.errors import SourceError, UserError
+from intoer_nav.lane.aim import LOOKS
 from intoer_nav.sources.opening import realsense_module
 from intoer_nav.speech.espeak import SpeechError
 from intoer_nav.speech.rendering import Speech
@@ -66,19 +69,21 @@ def _camera(feed: Feed) -> Iterator[Finding]:
 
 
 def _try_camera(feed: Feed, link: Connection) -> None:
-    usb = None
+    usb, aim = None, []
     with suppress(SourceError):
         usb = next((camera.usb for camera in realsense_module().attached_cameras()), None)
     try:
         source = feed.open()
-        if next(iter(source)).view.depth_m is None:
-            detail = f"Found {source.description}. Distances will not be spoken."
+        views = [frame.view for frame in islice(source, LOOKS)]
+        if all(view.depth_m is None for view in views):
+            detail = f"Found {source.description}. It gives no distances, and sees no obstacle."
             camera = Finding("Camera", Severity.NOTE, detail, "Use a RealSense, which has depth.")
         else:
             camera = Finding("Camera", Severity.OK, f"Found {source.description}.")
+            aim = [examine_aim(views)]
     except SourceError as error:
         camera = Finding("Camera", Severity.PROBLEM, str(error), PLUG_IN_CAMERA)
-    link.send([camera, usb_speed(usb)])
+    link.send([camera, *aim, usb_speed(usb)])
 
 
 def _speech(settings: DeviceSettings) -> Finding:

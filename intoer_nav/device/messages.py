@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.settings import DeviceSettings
@@ -47,7 +48,15 @@ class LinkBack:
     return_id: str
 
 
-Order = Command | Fault | VoiceEvent | Do | AddMark | KeepName | LinkBack
+class Settle(NamedTuple):
+    """The wearer's answer about a route's proposed marks, by their ids."""
+
+    route_id: str
+    accepted: tuple[int, ...] = ()
+    rejected: tuple[int, ...] = ()
+
+
+Order = Command | Fault | VoiceEvent | Do | AddMark | KeepName | LinkBack | Settle
 
 
 @dataclass(frozen=True)
@@ -92,6 +101,7 @@ class NameWanted:
 @dataclass(frozen=True)
 class Recorded:
     route_id: str
+    proposals: dict[int, str] = field(default_factory=dict)  # each in words, by its id
 
 
 @dataclass(frozen=True)

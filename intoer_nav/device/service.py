@@ -142,6 +142,8 @@ class _Service:
                 self._voice.say(*said)
             case NameWanted(mark_id) if self._naming is None:
                 self._naming = Naming(mark_id, self._voice, self._prompts)
+            case Recorded(_, proposals) if proposals:
+                self._panel.proposals.open(message)
             case Recorded(route_id):
                 self._panel.offer_link(route_id)
 

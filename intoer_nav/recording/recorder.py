@@ -9,6 +9,7 @@ from intoer_nav.frame import Frame, View
 from intoer_nav.odometry.odometry import Odometry, Pose
 from intoer_nav.recording.selection import BlurGate, ViewChange
 from intoer_nav.recording.spacing import Spacing
+from intoer_nav.recording.step_proposals import StepProposals
 from intoer_nav.recording.survey import Survey
 from intoer_nav.recording.turn_marks import TurnMarks
 from intoer_nav.routes.route import Route
@@ -44,6 +45,7 @@ class Recorder:
         self._blur, self._change, self._spacing = BlurGate(), ViewChange(models), Spacing()
         self._odometry, self._survey = Odometry(), Survey(writer)
         self._turns = TurnMarks(writer, self._survey)
+        self._steps = StepProposals(writer)
         self._start_s: float | None = None
         self._looked_s = self._kept_s = self._committed_s = -math.inf
         self._progress = (0, 0.0)
@@ -61,6 +63,7 @@ class Recorder:
         if marked or self._every_frame or time_s - self._looked_s >= every_s:
             try:
                 self._consider(frame.index, time_s, frame.view)
+                self._steps.add(frame)
             except UnreadableFrame as error:
                 log.warning("%s Skipping it.", error)
         if time_s - self._committed_s >= COMMIT_EVERY_S:

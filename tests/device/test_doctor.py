@@ -24,7 +24,7 @@ def test_a_complete_device_has_no_problem(tmp_path, pulse, campus):
     shutil.copy(campus, bench.routes)
     findings = list(examine(bench.settings, bench.camera, (), None))
     fine = {finding.subject for finding in findings if finding.severity is Severity.OK}
-    assert fine == {"Camera", "Speech", "Audio", "Buttons", "Models", "Routes"}
+    assert fine == {"Camera", "Camera aim", "Speech", "Audio", "Buttons", "Models", "Routes"}
     assert all(finding.severity is not Severity.PROBLEM for finding in findings)
 
 

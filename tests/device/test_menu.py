@@ -3,6 +3,7 @@
 import os
 import shutil
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -149,3 +150,24 @@ def test_play_does_not_choose_an_item_that_waited_behind_a_fault(tmp_path, no_so
         assert not any("Muted" in line for line in wearable.said)
         wearable.press(SELECT)
         wearable.hears("Muted.")
+
+
+def test_obstacle_warnings_are_chosen_and_found_steps_are_offered(tmp_path, no_sound):
+    wearable = Wearable(tmp_path, lane="off", speech_rate_wpm=400)
+    wearable.camera = replace(wearable.camera, steps_m=((5, -0.14), (10, 0.14)))
+    wearable.plan = replace(wearable.plan, feed=wearable.camera)
+    with wearable:
+        wearable.choose("Obstacle warnings", "Overhangs and steps down")
+        wearable.hears("Overhangs and steps down are spoken.")
+        wearable.choose("Record a route")
+        wearable.hears("Recording route number 1.")
+        wearable.camera.set("walking")
+        wearable.hears("Step down ahead.")
+        path = wearable.routes / "route-1.route"
+        wait_for(lambda: (read_route(path).length_m or 0) > 11)
+        wearable.choose("Finish")
+        wearable.hears("seen and are not marked: 2.")
+        wearable.choose("Go through them", "Leave it out", "Mark the kerb going up", opened=True)
+        wearable.hears("Marks added: 1.")
+    assert [mark.hazard for mark in read_route(path).marks] == [Hazard.KERB]
+    assert Preferences(wearable.settings).settings.lane == "default"

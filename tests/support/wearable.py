@@ -36,8 +36,10 @@ FAULT_PHRASES = {
 GUIDANCE_OPENINGS = ("On route", "Position", "In ", "Coming up")
 
 
-def short_walk(seed: int = 1, fps: float = 5, **conditions: Any) -> Walk:
-    return Walk(World(Course([16], []), seed=seed), Conditions(**conditions), fps=fps)
+def short_walk(seed: int = 1, fps: float = 5, steps_m: Any = (), **conditions: Any) -> Walk:
+    return Walk(
+        World(Course([16], [], steps_m=steps_m), seed=seed), Conditions(**conditions), fps=fps
+    )
 
 
 def record_campus(path: Path, walk: Walk) -> Path:
@@ -79,6 +81,7 @@ class BenchCamera:
     fps: float = 15
     speed: float = 1  # above 1, frames come sooner, and its clock runs ahead to keep their rate
     since_s: float = 0
+    steps_m: tuple[tuple[float, float], ...] = ()
     live = True
 
     def set(self, state: str) -> None:
@@ -108,7 +111,10 @@ class _BenchSource(Source):
     description = "the bench camera"
 
     def __init__(self, camera: BenchCamera) -> None:
-        self._camera, self._walk = camera, short_walk(fps=camera.fps)
+        self._camera, self._walk = (
+            camera,
+            short_walk(fps=camera.fps, steps_m=camera.steps_m, wide_depth=True),
+        )
         self._random = np.random.default_rng(0)
 
     def __iter__(self) -> Iterator[Frame]:

@@ -7,6 +7,7 @@ from functools import partial
 from intoer_nav.device.battery import read_charge
 from intoer_nav.device.controls.keys import Key
 from intoer_nav.device.controls.menu import Item, Menu
+from intoer_nav.device.controls.proposals import ProposalMenu
 from intoer_nav.device.messages import AddMark, Do, Library, LinkBack, Order
 from intoer_nav.device.preferences import Preferences
 from intoer_nav.device.prompts import Prompts, place_name, route_name
@@ -23,6 +24,7 @@ class Panel:
         self, supervisor: Supervisor, voice: Voice, prompts: Prompts, preferences: Preferences
     ) -> None:
         self.menu, self.library = Menu(voice, prompts), Library()
+        self.proposals = ProposalMenu(self.menu, voice, prompts, self._order)
         self.wants_power_off = False
         self._supervisor, self._voice = supervisor, voice
         self._prompts, self._preferences = prompts, preferences

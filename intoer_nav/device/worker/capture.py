@@ -17,8 +17,9 @@ from intoer_nav.recording.recorder import Recorder
 from intoer_nav.recording.review import review
 from intoer_nav.routes.crowding import crowded_stretches
 from intoer_nav.routes.marks import Hazard, Mark, Turn
+from intoer_nav.routes.proposals import open_proposals
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.reader import read_route
+from intoer_nav.routes.store.reader import RouteReader, read_route
 from intoer_nav.routes.store.writer import RouteWriter, new_route
 from intoer_nav.vision.features import Models
 
@@ -114,23 +115,36 @@ class Capture:
         }
         return [self._prompts.say(key, number=count) for key, count in counts.items() if count]
 
+    def proposals(self) -> dict[int, str]:
+        """Once it is closed."""
+        with RouteReader(self.path) as reader:
+            route, proposals = reader.route(), open_proposals(reader)
+        return {
+            one.id: self._wording.say(
+                f"device.record.proposal_{'down' if one.goes_down else 'up'}",
+                what=self._prompts.words(f"hazard.{one.hazard}"),
+                length=self._length(route.metres_between(0, one.frame), route.walking_s(one.frame)),
+            ).text
+            for one in proposals
+        }
+
     def _tell(self, key: str, mark: Mark) -> Utterance:
         if mark.name:
             return self._prompts.say(key, what=place_name(self.route_id, mark))
         what = f"turn.{mark.turn}" if mark.turn else f"hazard.{mark.hazard}"
         return self._prompts.say(key, what=self._prompts.words(what))
 
+    def _length(self, metres: float | None, seconds: float) -> str:
+        if metres:
+            return self._wording.distance(metres).text
+        if seconds < 100:
+            return self._prompts.words("device.record.seconds", number=round(seconds))
+        return self._prompts.words("device.record.minutes", number=round(seconds / 60))
+
     def _summary(self, route: Route) -> Utterance:
-        words = self._prompts.words
-        if route.length_m:
-            length = self._wording.distance(route.length_m).text
-        elif route.duration_s < 100:
-            length = words("device.record.seconds", number=round(route.duration_s))
-        else:
-            length = words("device.record.minutes", number=round(route.duration_s / 60))
         return self._prompts.say(
             "device.record.summary",
-            length=length,
+            length=self._length(route.length_m, route.duration_s),
             places=sum(bool(mark.name) for mark in route.marks),
             turns=sum(bool(mark.turn) for mark in route.marks),
             hazards=sum(bool(mark.hazard) for mark in route.marks),

@@ -17,6 +17,7 @@ from intoer_nav.device.messages import (
     Order,
     Plan,
     Recorded,
+    Settle,
     Status,
 )
 from intoer_nav.device.prompts import Prompts, route_name
@@ -30,6 +31,8 @@ from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Priority
 from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick, VoiceEvent
 from intoer_nav.network.atlas import Atlas
+from intoer_nav.routes.proposals import settle
+from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.vision.features import Models
 
 log = logging.getLogger(__name__)
@@ -111,6 +114,8 @@ class Session:
                     link_back(files[outward_id], files[return_id])
                     self._say("device.record.linked")
                     self._load()
+                case Settle() if not self.capture:
+                    self._settle(order)
                 case _ if self.capture:
                     self._obey_recording(order, self.capture)
 
@@ -143,7 +148,15 @@ class Session:
                 self._load()
                 if capture.route_id in self._guiding.library.files:
                     self._said += capture.weaknesses()
-                    self.afterwards.append(Recorded(capture.route_id))
+                    self.afterwards.append(Recorded(capture.route_id, capture.proposals()))
+
+    def _settle(self, answer: Settle) -> None:
+        if path := self._guiding.library.files.get(answer.route_id):
+            with RouteWriter(path) as writer:
+                added = settle(writer, answer.accepted, answer.rejected)
+            self._said.append(self._prompts.say("device.record.accepted", number=len(added)))
+            self._load()
+            self.afterwards.append(Recorded(answer.route_id))  # which asks about the way back
 
     def _start_recording(self) -> None:
         folder = self._plan.settings.routes_folder

@@ -103,6 +103,9 @@ class RouteWriter(LockedRoute):
             packed = json.dumps(values, allow_nan=False).encode()
             return self.write("INSERT INTO facts (kind, json) VALUES (?, ?)", kind, packed)
 
+    def remove_fact(self, fact_id: int) -> None:
+        self.write("DELETE FROM facts WHERE id = ?", fact_id)
+
     def add_appearance(self, name: str, *, searched: bool) -> int:
         return self.write("INSERT INTO appearances (name, searched) VALUES (?, ?)", name, searched)
 
