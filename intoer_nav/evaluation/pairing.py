@@ -14,7 +14,7 @@ from intoer_nav.frame import Frame
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.position import Doubt, State
-from intoer_nav.tracking.trust import FASTEST_PACE
+from intoer_nav.tracking.transitions import PACES
 from intoer_nav.vision.picture import Picture
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class _ByTracking:
 
     def _leads_to(self, earlier: Tie, later: Tie) -> bool:
         start_s, end_s = (self._route.walking_s(tie.map_frame) for tie in (earlier, later))
-        return 0 <= end_s - start_s <= FASTEST_PACE * (later.time_s - earlier.time_s)
+        return 0 <= end_s - start_s <= PACES.max() * (later.time_s - earlier.time_s)
 
 
 class _ByTruth:

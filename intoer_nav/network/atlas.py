@@ -15,19 +15,22 @@ from intoer_nav.frame import View
 from intoer_nav.network.copies import sort_out
 from intoer_nav.network.index import DescriptorIndex
 from intoer_nav.routes.route import Route
-from intoer_nav.routes.store.derived import dimensions_of, load_descriptors, load_points
+from intoer_nav.routes.scenery import Scenery
+from intoer_nav.routes.store.derived import dimensions_of, load_descriptors
 from intoer_nav.routes.store.reader import RECORDING, RouteReader
 from intoer_nav.routes.store.views import load_view
+from intoer_nav.routes.waits import with_waits
 from intoer_nav.vision.features import Models, Points, unit_length
 
 log = logging.getLogger(__name__)
 
 CACHED_KEYFRAMES = 96
 GAP_BETWEEN_ROUTES_S = 1e4
-END_MARGIN_S = 1.0
 LEAST_STEP_S = 0.25
 SAMPLED_ENTRIES = 48
+COMMON_SHARE = 0.7  # of the mean descriptor, which shows the light and the season, not the place
 TWINS_APART_S = 12.0
+DECOYS_S = np.arange(-45, 46, 1.5)
 
 
 class OpenRoute:
@@ -49,6 +52,11 @@ class OpenRoute:
             self.appearance = np.repeat([RECORDING, *further], list(map(len, parts)))[order]
             dimensions = dimensions_of(models)
             self.descriptors = load_descriptors(self.reader, models, self.keyframe, dimensions)
+            self.scenery = {
+                key: Scenery(self.reader, models, part.id)
+                for key, part in zip([RECORDING, *further], parts)
+            }
+            self.route = with_waits(self.route, self.reader, models, self.scenery[RECORDING])
             self.projection = self.reader.projection(models.fingerprint, dimensions)
             if self.projection is None and self.reader.rows("SELECT 1 FROM projections LIMIT 1"):
                 log.warning(
@@ -94,11 +102,15 @@ class Atlas:
         self.start_s = np.cumsum([0, *(part[-1] + GAP_BETWEEN_ROUTES_S for part in along_s[:-1])])
         self.axis_s = np.concatenate(along_s) + self.start_s[self.route_number]
         self.index = DescriptorIndex(np.concatenate([source.descriptors for source in sources]))
-        self._end_s = self.start_s + [part[-1] for part in along_s]
+        self.end_s = self.start_s + [part[-1] for part in along_s]
         spread = np.unique(np.linspace(0, len(self) - 1, SAMPLED_ENTRIES).astype(int))
-        self._sample = unit_length(self.index.vectors(spread))
+        sample = self.index.vectors(spread)
+        self.typical_descriptor = sample.mean(axis=0)
+        self._common = COMMON_SHARE * self.typical_descriptor
+        self._sample = unit_length(sample - self._common)
         self._is_adapted = any(source.projection is not None for source in sources)
         self.points = lru_cache(CACHED_KEYFRAMES)(self._points)
+        self.decoy = lru_cache(CACHED_KEYFRAMES)(self._decoy)
 
     @staticmethod
     def open(paths: Sequence[Path], models: Models) -> "Atlas":
@@ -149,20 +161,26 @@ class Atlas:
         return np.unique(np.concatenate([after - 1, after, after + 1]).clip(0, len(self) - 1))
 
     def route_at(self, axis_s: np.ndarray) -> np.ndarray:
-        """The route's number at each point of the axis; -1 beyond the ends of the routes."""
-        number = self.start_s.searchsorted(axis_s + END_MARGIN_S, "right") - 1
-        return np.where(axis_s <= self._end_s[number] + END_MARGIN_S, number, -1)
+        """The nearest route's number at each point of the axis."""
+        return self.start_s.searchsorted(axis_s + GAP_BETWEEN_ROUTES_S / 2) - 1
+
+    def within_route(self, axis_s: np.ndarray, offsets_s: np.ndarray) -> np.ndarray:
+        """[point, offset] points of the axis, moved no further than the ends of their routes."""
+        number = self.route_at(axis_s)[:, None]
+        return (axis_s[:, None] + offsets_s).clip(self.start_s[number], self.end_s[number])
 
     def beside(self, number: int) -> list[int]:
         """The entries of the same recording about a step before and after, where there are any."""
         found, route = [], self.route_number[number]
-        for direction in (-1, 1):
-            for other in range(number + direction, number + 9 * direction, direction):
+        before, after = self.axis_s.searchsorted(
+            self.axis_s[number] + np.array([-1, 1]) * LEAST_STEP_S
+        )
+        for others in (range(before - 1, before - 9, -1), range(after, after + 8)):
+            for other in others:
                 if not 0 <= other < len(self) or self.route_number[other] != route:
                     break
-                apart_s = abs(self.axis_s[other] - self.axis_s[number])
-                if self.appearance[other] == self.appearance[number] and apart_s >= LEAST_STEP_S:
-                    found.append(other)
+                if self.appearance[other] == self.appearance[number]:
+                    found.append(int(other))
                     break
         return found
 
@@ -179,17 +197,32 @@ class Atlas:
         alike = self.index.nearest(self.index.vectors(np.array([number]))[0], 30)
         return alike[np.abs(self.axis_s[alike] - self.axis_s[number]) > TWINS_APART_S].tolist()
 
+    def _decoy(self, number: int) -> int:
+        """The entry most like this one among those a good way before or after it on its route."""
+        here_s = self.axis_s[[number]]
+        after = self.axis_s.searchsorted(self.within_route(here_s, DECOYS_S)[0])
+        apart_s = np.abs(self.axis_s[after] - here_s)
+        far = after[apart_s >= min(TWINS_APART_S, apart_s.max() / 2)]
+        vectors = self.index.vectors(np.append(far, number))
+        return int(far[(vectors[:-1] @ vectors[-1]).argmax()])
+
     def standard_scores(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Similarity in standard deviations above a typical entry's, whatever the models' scale."""
         typical = _best_cosines(self._sample, np.atleast_2d(queries))
-        return (self.similarity(queries, numbers) - typical.mean()) / (typical.std() + 0.02)
+        scores = self._similarity(queries, self.index.vectors(numbers) - self._common, numbers)
+        return (scores - typical.mean()) / (typical.std() + 0.02)
 
     def similarity(self, queries: np.ndarray, numbers: np.ndarray) -> np.ndarray:
         """Cosine similarity of some entries to a descriptor, or to the best of its variants.
 
         A learned projection reorders its own route's entries.
         """
-        queries, vectors = np.atleast_2d(queries), self.index.vectors(numbers)
+        return self._similarity(queries, self.index.vectors(numbers), numbers)
+
+    def _similarity(
+        self, queries: np.ndarray, vectors: np.ndarray, numbers: np.ndarray
+    ) -> np.ndarray:
+        queries = np.atleast_2d(queries)
         scores = _best_cosines(unit_length(vectors), queries)
         routes = self.route_number[numbers]
         for route in set(routes.tolist()):
@@ -202,7 +235,7 @@ class Atlas:
 
     def _points(self, number: int) -> Points:
         entry = self.entry(number)
-        return load_points(entry.source.reader, self.models, entry.keyframe)
+        return entry.source.scenery[self.appearance[number]].points(entry.keyframe)
 
 
 def _best_cosines(unit_vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ from intoer_nav.routes.store.derived import add_view, load_points
 from intoer_nav.routes.store.reader import RECORDING
 from intoer_nav.routes.store.writer import RouteWriter
 from intoer_nav.vision.features import Models
+from intoer_nav.vision.fixtures import Fixtures
 from intoer_nav.vision.picture import Picture
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class Recorder:
     def __init__(self, writer: RouteWriter, models: Models, *, every_frame: bool = False) -> None:
         self._writer, self._models, self._every_frame = writer, models, every_frame
         self._blur, self._change, self._spacing = BlurGate(), ViewChange(models), Spacing()
-        self._odometry, self._survey = Odometry(), Survey(writer)
+        self._odometry, self._survey, self._fixtures = Odometry(), Survey(writer), Fixtures()
         self._turns = TurnMarks(writer, self._survey)
         self._steps = StepProposals(writer)
         self._start_s: float | None = None
@@ -99,7 +100,7 @@ class Recorder:
             return True
         if look.pose:
             return self._spacing.is_due(look.pose)
-        return self._change.has_moved_on(picture, waited_s)
+        return self._change.has_moved_on(self._fixtures.masked(look.time_s, picture), waited_s)
 
     def _keep(self, look: Look) -> None:
         self._spare = None  # first, so that a write that fails is not tried again at the finish

@@ -47,9 +47,12 @@ def weak_stretches(atlas: Atlas, route_number: int = 0) -> list[WeakStretch]:
     for flaw, run in groupby(zip(flaws, entries), key=lambda pair: pair[0]):
         members = [entry for _, entry in run]
         first, last = members[0], members[-1]
-        # A picture with nothing in it hardly changes, so few keyframes stand for a long stretch.
-        end = min(last + 1, entries[-1]) if flaw and flaw[0] in ("dark", "blank") else last
-        if flaw and atlas.axis_s[end] - atlas.axis_s[first] >= SHORTEST_S:
+        length_s = atlas.axis_s[last] - atlas.axis_s[first]
+        if flaw and flaw[0] in ("dark", "blank"):
+            # A picture with nothing in it hardly changes, so it cannot show the ground covered.
+            times_s = atlas.routes[route_number].keyframes.time_s[entries.index(first) :]
+            length_s = times_s[: len(members) + 1][-1] - times_s[0]
+        if flaw and length_s >= SHORTEST_S:
             stretches.append(WeakStretch(int(atlas.frame[first]), int(atlas.frame[last]), *flaw))
     return stretches
 

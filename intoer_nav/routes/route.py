@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from intoer_nav.routes.marks import Hazard, Mark
+from intoer_nav.routes.marks import Mark
 
 WALKING_PACE_M_S = 1.2
 # Without depth, a longer wait between two keyframes means that the recorder stood still.
 LONGEST_STRIDE_S = 2.0
-INTO_LIFT_S = 2.0  # a lift is marked at its door
+LEAST_STEP_S = 0.001  # keeps the keyframes of a wait in order
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,11 @@ class Keyframes:
     def __len__(self) -> int:
         return len(self.id)
 
+    @property
+    def measured(self) -> np.ndarray:
+        """For each keyframe but the last, whether odometry measured the way to the next."""
+        return (self.segment[1:] >= 0) & (np.diff(self.segment) == 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Route:
@@ -49,6 +54,9 @@ class Route:
     marks: tuple[Mark, ...]  # in walking order
     revision: str = ""  # equal exactly when all that a walker depends on is equal
     replaces: tuple[str, ...] = ()  # the ids of earlier recordings of the same way
+    # The first and last frames of each spell in which the recorder stood. Only a route that was
+    # opened for guiding has them, as they are found from the pictures.
+    waits: tuple[tuple[float, float], ...] = ()
 
     @property
     def length_m(self) -> float | None:
@@ -70,15 +78,12 @@ class Route:
 
     def walking_s(self, frame: float) -> float:
         """Seconds from the start at the usual pace, stops left out. Exists without depth too."""
+        if not len(self.keyframes):  # a recording that was cut short at once
+            return 0.0
         return float(np.interp(frame, self.keyframes.frame, self.keyframe_walking_s))
 
     def frame_at(self, walking_s: float) -> float:
         return float(np.interp(walking_s, self.keyframe_walking_s, self.keyframes.frame))
-
-    @cached_property
-    def lift_exits_s(self) -> list[float]:
-        lifts = (mark for mark in self.marks if mark.hazard is Hazard.LIFT)
-        return [self.walking_s(mark.end_frame or mark.frame) + INTO_LIFT_S for mark in lifts]
 
     @cached_property
     def keyframe_walking_s(self) -> np.ndarray:
@@ -88,7 +93,8 @@ class Route:
         timed_s = np.where(
             gaps_s > LONGEST_STRIDE_S + usual_s, usual_s, gaps_s.clip(0, LONGEST_STRIDE_S)
         )
-        measured = (keyframes.segment[1:] >= 0) & (np.diff(keyframes.segment) == 0)
+        for first, last in self.waits:
+            timed_s[(keyframes.frame[:-1] >= first) & (keyframes.frame[1:] <= last)] = LEAST_STEP_S
         # Turning on the spot takes time, though it covers no ground.
         paced_s = np.maximum(np.diff(keyframes.distance_m) / WALKING_PACE_M_S, timed_s.clip(0, 0.3))
-        return np.concatenate([[0.0], np.cumsum(np.where(measured, paced_s, timed_s))])
+        return np.concatenate([[0.0], np.cumsum(np.where(keyframes.measured, paced_s, timed_s))])

@@ -7,11 +7,13 @@ import numpy as np
 
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.position import Match
+from intoer_nav.vision.fixtures import Fixtures
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.lens import lens_log_zoom
 from intoer_nav.vision.picture import AS_IS, Levelling, Picture
 
-NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.09
+# Undoing a lens difference that is not there would move every match along the route.
+NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.16
 TRIAL_DEG = ((22.0, -22.0), (42.0, -42.0))
 TRIAL_HANDICAP = 0.03  # of similarity: a camera is usually worn as it was a moment ago
 LENS_EVERY_S = 1.9
@@ -27,11 +29,12 @@ class Leveller:
         self._atlas = atlas
         self._roll_deg = self._log_zoom = 0.0
         self._lens_due_s = -math.inf
-        self._searching = True
+        self._fixtures, self._searching = Fixtures(), True
         self._trials = cycle(TRIAL_DEG)
 
-    def level(self, picture: Picture) -> tuple[Picture, np.ndarray]:
+    def level(self, time_s: float, image: np.ndarray) -> tuple[Picture, np.ndarray]:
         """The levelled picture and its descriptor."""
+        picture = self._fixtures.masked(time_s, Picture.of(image))
         usual = Levelling(
             self._roll_deg if abs(self._roll_deg) > NEGLIGIBLE_DEG else 0.0,
             self._log_zoom if abs(self._log_zoom) > NEGLIGIBLE_LOG_ZOOM else 0.0,
@@ -44,9 +47,9 @@ class Leveller:
         fits[0] += TRIAL_HANDICAP
         return described[int(np.argmax(fits))]
 
-    def learn(self, time_s: float, match: Match | None) -> None:
+    def learn(self, time_s: float, match: Match | None, sure: bool) -> None:
         """Takes each frame's best verified match."""
-        self._searching = match is None
+        self._searching = match is None and not sure
         if match is None:
             return
         # Matching favours the roll it was given, so faint matches alone would let it run away.

@@ -1,85 +1,87 @@
-"""Frames in, positions out: each one confirmed, uncertain or lost."""
+"""Frames in, positions out: one filter, whose probability is the confidence."""
 
 import math
 from dataclasses import replace
 
 from intoer_nav.frame import Frame
 from intoer_nav.network.atlas import Atlas
-from intoer_nav.routes.route import Route
-from intoer_nav.tracking.fixes import Verification
+from intoer_nav.network.graph import Graph
+from intoer_nav.tracking.belief import Belief
+from intoer_nav.tracking.confidence import Confidence
 from intoer_nav.tracking.levelling import Leveller
-from intoer_nav.tracking.motion import Motion
-from intoer_nav.tracking.position import Doubt, Position, State
-from intoer_nav.tracking.search import Search
-from intoer_nav.tracking.verdict import Verdict
+from intoer_nav.tracking.look_alikes import LookAlikes
+from intoer_nav.tracking.observation import ObservationModel
+from intoer_nav.tracking.position import Position, State
+from intoer_nav.tracking.recall import Memory, Recall
+from intoer_nav.tracking.search import Look, Search
+from intoer_nav.tracking.transitions import STANDING_PACE
+from intoer_nav.tracking.verification import STRONG_SHARE
 from intoer_nav.vision.geometry import Geometry
-from intoer_nav.vision.picture import Picture
 
-LOOK_EVERY_S = 0.19
-STANDING_LOOK_EVERY_S, STANDING_SEARCH_EVERY_S = 0.99, 2.9
-EASY_INLIERS, EASY_EFFORT = 55, 0.6
-HARD_INLIERS, HARD_EFFORT = 25, 1.6
+LOOK_EVERY_S, STANDING_LOOK_EVERY_S = 0.19, 0.99
+EASY_EFFORT = 0.6  # fewer points will do while matches are strong
 
 
 class Localiser:
-    def __init__(self, atlas: Atlas, geometry: Geometry = Geometry.FUNDAMENTAL) -> None:
-        self._atlas, self._search = atlas, Search(atlas, geometry)
-        self._leveller, self._motion = Leveller(atlas), Motion()
-        self._verdict = Verdict(atlas, self._motion)
-        self._looked_s = self._searched_s = -math.inf
-        self._effort = 1.0
+    def __init__(
+        self,
+        atlas: Atlas,
+        geometry: Geometry = Geometry.FUNDAMENTAL,
+        model: ObservationModel | None = None,
+    ) -> None:
+        model = model or ObservationModel.load()
+        self._atlas, self._graph, self._leveller = atlas, Graph.of(atlas), Leveller(atlas)
+        self._search, self._look_alikes = Search(atlas, geometry, model), LookAlikes(model)
+        self._belief, self._recall, self._confidence = Belief(), Recall(), Confidence(atlas)
+        self._looked_s, self._every_s, self._effort = -math.inf, LOOK_EVERY_S, 1.0
 
-    @property
-    def pace(self) -> float:
-        return self._motion.pace
+    def is_due(self, time_s: float) -> bool:
+        return time_s - self._looked_s >= self._every_s
 
-    def update(self, frame: Frame) -> Position:
-        time_s, motion = frame.time_s, self._motion
-        if time_s - self._looked_s < (
-            STANDING_LOOK_EVERY_S if motion.is_standing else LOOK_EVERY_S
-        ):
+    def update(self, frame: Frame, measured_s: float | None = None) -> Position:
+        """`measured_s` is the way along the route that odometry gives since the last look."""
+        time_s = frame.time_s
+        if not self.is_due(time_s):
             return self.tick(time_s)
-        picture, descriptor = self._leveller.level(Picture.of(frame.view.image))
-        self._looked_s, elapsed_s = time_s, min(time_s - self._searched_s, 3600.0)
-        motion.see(time_s, descriptor)
-        if elapsed_s < STANDING_SEARCH_EVERY_S and motion.is_as_placed(descriptor):
-            return self._verdict.renew(time_s)
-        self._searched_s = time_s
-        result = self._search.run(
-            descriptor,
-            self._atlas.models.find_points(replace(picture, effort=self._effort)),
-            elapsed_s,
-            motion,
-            sure=self._verdict.last.state is State.CONFIRMED,
-        )
-        best = result.here or result.rival
-        self._leveller.learn(time_s, best.match if best else None)
-        motion.advance(time_s, elapsed_s, result.axis_s if result.here else None)
-        position = self._verdict.judge(result, time_s, elapsed_s)
-        self._effort = _effort_after(position, result.here)
-        return position
+        picture, descriptor = self._leveller.level(time_s, frame.view.image)
+        points = self._atlas.models.find_points(replace(picture, effort=self._effort))
+        elapsed_s, self._looked_s = min(time_s - self._looked_s, 3600.0), time_s
+
+        belief, sure = self._belief, self._confidence.state is State.CONFIRMED
+        novelty, same = self._recall.compare(time_s, descriptor, points, sure)
+        if same and same.confirmed and not sure:
+            # The same view from the same spot: whatever came between, the walker has not left.
+            belief, sure = same.belief, True
+            self._confidence.resume(time_s)
+        belief = belief.walked(self._graph, elapsed_s, bool(same), measured_s)
+        # Standing before a view that fitted neither proves a place nor wears it out.
+        lasted_s = 0.0 if same and same.matched else elapsed_s
+        belief = belief.aged(lasted_s, followed=measured_s is not None)
+        look = Look(descriptor, points, min(lasted_s, 1.0), novelty, measured_s is not None)
+        outcome = self._search.run(belief, look, sure)
+        self._belief = self._look_alikes.weigh(outcome, look, self._confidence.proved).pruned()
+        position = self._confidence.judge(self._belief, time_s, outcome, look.followed)
+
+        here, sure = outcome.here, position.state is State.CONFIRMED
+        support = (here.match, *here.beside) if here and sure else ()
+        memory = Memory(time_s, descriptor, points, self._belief, bool(here), bool(support))
+        self._recall.keep(memory, novelty)
+        self._leveller.learn(time_s, here.match if here and outcome.verified else None, sure)
+        stands = same and position.pace < STANDING_PACE
+        self._every_s = STANDING_LOOK_EVERY_S if stands else LOOK_EVERY_S
+        easy = here and sure and here.features.inlier_share >= STRONG_SHARE
+        self._effort = EASY_EFFORT if easy else 1.0
+        return replace(position, sighting=outcome.sighting, support=support)
 
     def tick(self, time_s: float) -> Position:
-        return self._verdict.carried_to(time_s)
-
-    def expect(self, route: Route, map_frame: float) -> None:
-        """Where odometry expects the next frame. This guides the search, and proves nothing."""
-        start_s = self._atlas.start_s[self._atlas.routes.index(route)]
-        self._search.hint_s = float(start_s) + route.walking_s(map_frame)
+        return self._confidence.carried_to(time_s)
 
     def choose_route(self, route_id: str | None) -> None:
         routes = self._atlas.routes
         number = next((n for n, route in enumerate(routes) if route.id == route_id), None)
-        self._search.limit_to(number)
-        if number is not None and self._verdict.last.route is not routes[number]:
-            self._verdict = Verdict(self._atlas, self._motion)
-
-
-def _effort_after(position: Position, fix: Verification | None) -> float:
-    """Fewer points while matches are strong, and more to hold on to a position that is fading."""
-    if position.state is not State.CONFIRMED:
-        return HARD_EFFORT if position.doubt is Doubt.COASTING else 1.0
-    strength = fix.strength if fix else 0
-    if strength >= EASY_INLIERS:
-        return EASY_EFFORT
-    return 1.0 if strength >= HARD_INLIERS else HARD_EFFORT
+        self._search.only_route = number
+        if number is not None:
+            self._belief = self._belief.only(self._atlas.route_at(self._belief.axis_s) == number)
+            self._recall = Recall()
+            if self.tick(self._looked_s).route is not routes[number]:
+                self._confidence = Confidence(self._atlas)

@@ -13,7 +13,7 @@ from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric_fix import Fixer, PoseFix
 from intoer_nav.tracking.metric_path import Stretch
 from intoer_nav.tracking.metric_reckoning import Reckoning
-from intoer_nav.tracking.position import Doubt, Hypothesis, Position, State
+from intoer_nav.tracking.position import Doubt, Position, State
 
 SURE_M = 0.12  # a fix this good needs no odometry beside it
 LIMIT_M = 3.0  # of uncertainty
@@ -31,6 +31,7 @@ class Track:
     reckoning: Reckoning
     frame: Anchor
     doubted: int = 0
+    walking_s: float | None = None  # along the route, as last told to the filter
 
 
 class MetricTracker:
@@ -39,27 +40,29 @@ class MetricTracker:
         self._track: Track | None = None
 
     def update(self, frame: Frame) -> Position:
-        if (track := self._track) and track.reckoning.uncertainty_m < TRUSTED_M:
-            self._inner.expect(track.stretch.route, track.stretch.frame_at(track.near_m))
-        position = self._inner.update(frame)
+        due = self._inner.is_due(frame.time_s)
+        position = self._inner.update(frame, self._walked_s(frame.time_s) if due else None)
         if position.sighting and (camera := frame.view.intrinsics):
             self._look(frame, camera, position)
-        return self._weighed(self._measured(position))
+        return self._measured(position)
 
     def tick(self, time_s: float) -> Position:
-        return self._weighed(self._measured(self._inner.tick(time_s)))
+        return self._measured(self._inner.tick(time_s))
 
     def choose_route(self, route_id: str | None) -> None:
         self._inner.choose_route(route_id)
 
-    def _weighed(self, position: Position) -> Position:
-        route, frame = position.route, position.map_frame
-        chances = {Doubt.COASTING: 0.7, Doubt.UNPROVEN: 0.5, Doubt.AMBIGUOUS: 0.3, None: 0.0}
-        chance = 0.99 if position.state is State.CONFIRMED else chances[position.doubt]
-        if route is None or frame is None or not chance:
-            return position
-        here = Hypothesis(route, frame, 2.0 if position.doubt else 0.7, chance)
-        return replace(position, hypotheses=(here,), pace=self._inner.pace)
+    def _walked_s(self, time_s: float) -> float | None:
+        """Since the last look, if the reckoning is trusted and keeps to the path."""
+        if (track := self._track) is None:
+            return None
+        now = track.reckoning.coasted(time_s)
+        metric = track.stretch.locate(now.world_t_camera, track.near_m, now.uncertainty_m)
+        before_s, track.walking_s = track.walking_s, None
+        if not metric or metric.uncertainty_m > TRUSTED_M or abs(metric.offset_m) > AGREES_WITHIN_M:
+            return None
+        track.walking_s = track.stretch.route.walking_s(track.stretch.frame_at(metric.distance_m))
+        return None if before_s is None else track.walking_s - before_s
 
     def _look(self, frame: Frame, camera: Intrinsics, position: Position) -> None:
         track = self._track
@@ -100,7 +103,7 @@ class MetricTracker:
             if metric and metric.uncertainty_m < LIMIT_M:
                 track.near_m = metric.distance_m
                 map_frame = track.stretch.frame_at(metric.distance_m)
-                measured = replace(position, map_frame=map_frame, metric=metric)
+                measured = replace(_moved(position, map_frame, metric.uncertainty_m), metric=metric)
                 agrees, trusted = _agree(position, measured), metric.uncertainty_m < TRUSTED_M
                 if trusted and (position.doubt is Doubt.UNPROVEN or not agrees):
                     # Distant scenery matches from far away; the ground covered says otherwise.
@@ -111,6 +114,17 @@ class MetricTracker:
                     return measured
         self._track = None
         return position
+
+
+def _moved(position: Position, map_frame: float, uncertainty_m: float) -> Position:
+    """Moves the best estimate, and the hypothesis that stands for it."""
+    hypotheses = tuple(
+        replace(one, map_frame=map_frame, spread_s=uncertainty_m / WALKING_PACE_M_S)
+        if (one.route, one.map_frame) == (position.route, position.map_frame)
+        else one
+        for one in position.hypotheses
+    )
+    return replace(position, map_frame=map_frame, hypotheses=hypotheses)
 
 
 def _fits(reckoning: Reckoning, fix: PoseFix) -> bool:

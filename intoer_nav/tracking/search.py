@@ -1,4 +1,4 @@
-"""One frame's search: retrieve, verify the keyframes worth verifying, and update the belief."""
+"""One frame's search: retrieve, verify the places worth verifying, and weigh the belief."""
 
 import math
 from dataclasses import dataclass
@@ -6,137 +6,128 @@ from dataclasses import dataclass
 import numpy as np
 
 from intoer_nav.network.atlas import Atlas
-from intoer_nav.tracking.belief import Belief, bell
-from intoer_nav.tracking.chance import Chance
-from intoer_nav.tracking.fixes import VERIFIED_INLIERS, Verification, Verifier
-from intoer_nav.tracking.motion import Motion
+from intoer_nav.tracking.belief import SAME_PLACE_S, Belief
+from intoer_nav.tracking.observation import MOST_OF_DESCRIPTOR, ObservationModel
 from intoer_nav.tracking.position import Sighting
-from intoer_nav.tracking.trust import weight_of
+from intoer_nav.tracking.resemblance import Resemblance
+from intoer_nav.tracking.transitions import PACES
+from intoer_nav.tracking.verification import Verification, Verifier
+from intoer_nav.vision.coherence import MIN_PAIRS
 from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Points
 from intoer_nav.vision.geometry import Geometry
 
-SHORTLIST = 10
-JUMP_CHANCE_PER_S = 4e-4
-APPEARANCE_WEIGHT = 0.9  # log odds for each standard deviation of similarity, each second
-CLEAR_INLIERS = 35
-MOST_RIVALS = 4
-OPENING_S = 5.0
-APART_S, SAME_PLACE_S = 3.0, 4.5
+SHORTLIST, MOST_VERIFIED = 10, 4
+WORTH_VERIFYING = 0.005  # a place's probability
+ARRIVAL_CHANCE = 0.001  # a second, at any one place
+# It is this many times more on switching on, and again near a route's start.
+START_FACTOR, OPENING_S = 10, 5.0
+# A view is taken at one place, so the best match explains the others away, unless they nearly tie.
+TIE, OUTDONE_POWER, OUTDONE = 1.15, 3, 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class SearchResult:
-    sighting: Sighting
-    axis_s: float
-    belief: float  # the share of it that lies near `axis_s`
-    here: Verification | None  # the verified fix that agrees with `axis_s`
-    rivals: tuple[Verification, ...]  # verified fixes elsewhere, best first
+class Look:
+    descriptor: np.ndarray
+    points: Points
+    seconds: float  # that it stands for, at most one
+    novelty: float  # the share of it that was not seen before
+    followed: bool  # odometry has kept the walker on the route since the last look
 
     @property
-    def rival(self) -> Verification | None:
-        return self.rivals[0] if self.rivals else None
+    def new_s(self) -> float:
+        return self.seconds * self.novelty
+
+    def counted(self, log_ratios: np.ndarray) -> np.ndarray:
+        """A view counts against a place while it lasts, but for one only as far as it is new."""
+        return log_ratios * np.where(log_ratios > 0, self.new_s, self.seconds)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    belief: Belief
+    sighting: Sighting
+    axis_s: float  # the best place
+    here: Verification | None  # the match there
+    verified: bool  # that match is no chance one
+    outdone: bool  # another place matched far better
 
 
 class Search:
-    def __init__(self, atlas: Atlas, geometry: Geometry) -> None:
-        self._atlas, self._geometry = atlas, geometry
-        self._belief = Belief()
-        from_start_s = atlas.axis_s - atlas.start_s[atlas.route_number]
-        self._openings = np.flatnonzero(from_start_s <= OPENING_S)
-        self._chance = Chance()
-        self._only_route: int | None = None
-        self.hint_s: float | None = None  # where odometry expects the next frame
+    def __init__(self, atlas: Atlas, geometry: Geometry, model: ObservationModel) -> None:
+        self._atlas, self._geometry, self._model = atlas, geometry, model
+        self._is_opening = atlas.axis_s - atlas.start_s[atlas.route_number] <= OPENING_S
+        self._openings = np.flatnonzero(self._is_opening)
+        self._resemblance, self._was_verified = Resemblance(atlas), False
+        self.only_route: int | None = None
 
-    def limit_to(self, route: int | None) -> None:
-        self._only_route = route
-        if route is not None:
-            self._belief.keep(self._atlas.route_at(self._belief.axis_s) == route)
+    def run(self, belief: Belief, look: Look, sure: bool) -> Outcome:
+        queries = with_pitches(look.descriptor)
+        shortlist = self._atlas.shortlist(queries, SHORTLIST, self.only_route)
+        candidates = shortlist if sure else np.append(shortlist, self._likeliest_opening(queries))
+        starts = self._is_opening[candidates] + int(not len(belief.cells))
+        chances = ARRIVAL_CHANCE * look.seconds * START_FACTOR**starts
+        belief = belief.admitting(self._atlas.axis_s[candidates], chances).pruned()
+        belief = belief.observed(self._of_descriptor(belief.axis_s, look))
 
-    def run(
-        self, descriptor: np.ndarray, points: Points, elapsed_s: float, motion: Motion, sure: bool
-    ) -> SearchResult:
-        atlas, belief = self._atlas, self._belief
-        belief.walk(elapsed_s, motion.likely_pace)
-        hint_s, self.hint_s = self.hint_s, None
-        if hint_s is not None and self._only_route in (None, atlas.route_at(np.array(hint_s))):
-            belief.admit(np.array([hint_s]), 1.0)
+        tried = self._verify(belief, look.points, shortlist, sure)
+        belief = belief.observed(self._of_points(belief.axis_s, tried, look)[..., None])
+        self._was_verified = self._model.verifies(tried[0].features)
 
-        # A frame counts for the time since the last, and for less if the view has not changed.
-        weight_s = min(elapsed_s, 1.0) * max(motion.novelty, 0.3)
-        queries = with_pitches(descriptor)
-        shortlist = atlas.shortlist(queries, SHORTLIST, self._only_route)
-        candidates = shortlist if sure else np.append(self._likeliest_opening(queries), shortlist)
-        belief.admit(atlas.axis_s[candidates], JUMP_CHANCE_PER_S * weight_s)
-        belief.keep(atlas.route_at(belief.axis_s) >= 0)
-        entries = atlas.around(belief.axis_s)
-        standing_out = atlas.standard_scores(queries, entries)
-        scores = np.interp(belief.axis_s, atlas.axis_s[entries], standing_out)
-        belief.observe(np.exp(APPEARANCE_WEIGHT * weight_s * scores))
-
-        verifier = Verifier(atlas, self._geometry, points)
-        fixes = self._verify(verifier, candidates, dict(zip(entries.tolist(), standing_out)), sure)
-        verified = self._chance.beaten_by(fixes, elapsed_s, sure)
-        belief.admit(np.array([fix.axis_s for fix in verified]), JUMP_CHANCE_PER_S * weight_s)
-        belief.observe(self._geometric_likelihood(verified) ** min(max(elapsed_s, 0.5), 1))
-        belief.prune()
-
-        axis_s = belief.peak_s()
-        return SearchResult(
-            Sighting(descriptor, shortlist, points, tuple(fix.match for fix in fixes)),
-            axis_s,
-            belief.share_within(axis_s, APART_S),
-            next((fix for fix in verified if abs(fix.axis_s - axis_s) <= 1 + fix.spread_s), None),
-            tuple(f for f in fixes if f.is_verified and abs(f.axis_s - axis_s) > SAME_PLACE_S),
-        )
+        axis_s = belief.peaks(1)[0].axis_s
+        near = [one for one in tried if abs(one.axis_s - axis_s) <= SAME_PLACE_S and one.is_matched]
+        here = max(near, key=lambda one: one.fit, default=None)
+        better = (one for one in tried if one.fit > OUTDONE * (here.fit if here else 0))
+        outdone = any(self._model.verifies(one.features) for one in better)
+        matches = sorted((one.match for one in tried), key=lambda match: -match.pairs.inliers)
+        sighting = Sighting(look.descriptor, shortlist, look.points, tuple(matches))
+        verified = here is not None and self._model.verifies(here.features)
+        return Outcome(belief, sighting, axis_s, here, verified, outdone)
 
     def _likeliest_opening(self, queries: np.ndarray) -> np.ndarray:
-        """Walks mostly begin where a route does, so try there even if retrieval would not."""
         entries = self._openings
-        if self._only_route is not None:
-            entries = entries[self._atlas.route_number[entries] == self._only_route]
+        if self.only_route is not None:
+            entries = entries[self._atlas.route_number[entries] == self.only_route]
         return entries[self._atlas.similarity(queries, entries).argmax()]
 
     def _verify(
-        self, verifier: Verifier, candidates: np.ndarray, scores: dict[int, float], sure: bool
+        self, belief: Belief, points: Points, shortlist: np.ndarray, sure: bool
     ) -> list[Verification]:
-        """The expected place first, then as many others as the doubt calls for. Best first."""
-        axis_s, expected_s = self._atlas.axis_s, self._belief.peak_s()
-        nearest = self._atlas.nearest_entry(expected_s)
-        local = [e for e in scores if e == nearest or abs(axis_s[e] - expected_s) <= SAME_PLACE_S]
-        start = min(local, key=lambda entry: abs(axis_s[entry] - expected_s) - 2 * scores[entry])
-        fixes = [verifier.fix(verifier.climb(start))]
+        """The expected place first, then as many others as the doubt calls for."""
+        atlas, tried = self._atlas, list[Verification]()
+        verifier = Verifier(atlas, self._geometry, points)
 
-        holding = sure and fixes[0].strength >= max(CLEAR_INLIERS, 2.5 * self._chance.inliers)
-        least_score = scores[start] - 0.1 if holding else -np.inf
-        others = [entry for entry in candidates.tolist() if scores[entry] >= least_score]
-        if not holding:  # a rival must not win or lose by dropping off the shortlist
-            others = [
-                self._atlas.nearest_entry(s) for s in self._belief.second_peak_s(APART_S)
-            ] + others
+        # A rival must not win or lose by dropping off the shortlist.
+        for peak in belief.peaks(MOST_VERIFIED, WORTH_VERIFYING):
+            expected_s = peak.axis_s if sure and not tried else None
+            tried.append(verifier.verify(atlas.nearest_entry(peak.axis_s), expected_s))
+        others = shortlist.tolist()
+        if sure and self._model.verifies(tried[0].features):
+            others = others[:1]
+        elif not sure and tried[0].is_matched:
+            twins = atlas.twins(tried[0].match.entry)
+            others[1:1] = [e for e in twins if self.only_route in (None, atlas.route_number[e])][:1]
+        places_s = [one.axis_s for one in tried]
         for entry in others:
-            if len(fixes) <= MOST_RIVALS:
-                self._try_rival(verifier, entry, fixes)
-        best = max(fixes, key=lambda fix: fix.inliers)
-        if not sure and best.is_verified:
-            twins = self._atlas.twins(best.match.entry)
-            allowed = [e for e in twins if self._only_route in (None, self._atlas.route_number[e])]
-            for entry in allowed[:1]:
-                self._try_rival(verifier, entry, fixes)
-        return sorted({fix.match.entry: fix for fix in fixes}.values(), key=lambda f: -f.inliers)
+            is_new = all(abs(atlas.axis_s[entry] - other_s) > SAME_PLACE_S for other_s in places_s)
+            if is_new and len(places_s) < MOST_VERIFIED:
+                places_s.append(atlas.axis_s[entry])
+                if verifier.fit(entry) > max(MIN_PAIRS, *(one.fit / 3 for one in tried)):
+                    tried.append(verifier.verify(entry))
+        return tried
 
-    def _try_rival(self, verifier: Verifier, entry: int, fixes: list[Verification]) -> None:
-        if all(abs(self._atlas.axis_s[entry] - fix.axis_s) > APART_S for fix in fixes):
-            bar = max(VERIFIED_INLIERS, 0.6 * max(verifier.fit(fix.match.entry) for fix in fixes))
-            fixes.append(
-                verifier.fix(verifier.climb(entry) if verifier.fit(entry) > bar else entry)
-            )
+    def _of_descriptor(self, axis_s: np.ndarray, look: Look) -> np.ndarray:
+        """[cell, sight, pace]. One keyframe can resemble a whole street, so slow earns less."""
+        resemblance = self._resemblance.at(axis_s, look.descriptor, look.new_s)
+        most = MOST_OF_DESCRIPTOR * look.new_s * np.minimum(1, np.abs(PACES) + self._was_verified)
+        return np.minimum(look.counted(self._model.of_descriptor(resemblance))[..., None], most)
 
-    def _geometric_likelihood(self, verified: list[Verification]) -> np.ndarray:
-        axis_s = self._belief.axis_s
-        likelihood = np.ones(len(axis_s))
-        for fix in verified:
-            odds = (fix.inliers / 5) ** 2.5 * math.exp(0.5 * min(weight_of(fix, rival_share=0), 3))
-            support = odds * bell((axis_s - fix.axis_s) / fix.spread_s)
-            likelihood = np.maximum(likelihood, support)
-        return likelihood
+    def _of_points(self, axis_s: np.ndarray, tried: list[Verification], look: Look) -> np.ndarray:
+        """[cell, sight]. Away from every match, the points count as not having matched."""
+        log_ratios, best_fit = look.counted(self._model.of_points(None)), max(v.fit for v in tried)
+        for one in tried:
+            beaten = OUTDONE_POWER * max(0, math.log((best_fit + 9) / (one.fit + 9) / TIE))
+            askew = 0.5 * ((axis_s[:, None] - one.axis_s) / one.spread_s) ** 2
+            at_match = look.counted(self._model.of_points(one.features))
+            log_ratios = np.maximum(log_ratios, at_match - look.seconds * (beaten + askew))
+        return log_ratios

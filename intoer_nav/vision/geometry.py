@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from intoer_nav.vision.coherence import MIN_PAIRS, as_complex, coherent
 from intoer_nav.vision.features import Points
 
 EPIPOLAR_PX = 1.5
+VOTE_PX = 12
 
 
 class Geometry(StrEnum):
@@ -28,10 +29,15 @@ class Correspondence:
     reference: Points
     query_index: np.ndarray
     reference_index: np.ndarray
+    mutual: "Correspondence | None" = None  # all the nearest neighbours that these were sifted from
 
     @property
     def inliers(self) -> int:
         return len(self.query_index)
+
+    @property
+    def unsifted(self) -> "Correspondence":
+        return self.mutual or self
 
     @cached_property
     def query_px(self) -> np.ndarray:
@@ -43,9 +49,11 @@ class Correspondence:
 
     def verified(self, geometry: Geometry) -> "Correspondence":
         """Only the pairs that one camera motion explains."""
-        kept = ransac(self.query_px, self.reference_px, geometry, presifted=True)
-        return Correspondence(
-            self.query, self.reference, self.query_index[kept], self.reference_index[kept]
+        return self.only(ransac(self.query_px, self.reference_px, geometry, presifted=True))
+
+    def only(self, kept: np.ndarray) -> "Correspondence":
+        return replace(
+            self, query_index=self.query_index[kept], reference_index=self.reference_index[kept]
         )
 
     @cached_property
@@ -57,6 +65,13 @@ class Correspondence:
             self.reference.descriptors[self.reference_index],
         )
         return float(np.sort(alike)[int(0.85 * len(alike))]) if len(alike) else 0.0
+
+    @cached_property
+    def votes(self) -> int:
+        """The most pairs that move by one shift. It shows a match too faint for RANSAC."""
+        query, reference = self._spots
+        shift = query / self.query.levelling.factor - reference
+        return int((np.abs(shift[:, None] - shift) < VOTE_PX).sum(axis=1).max(initial=0))
 
     @property
     def log_zoom(self) -> float:
@@ -103,8 +118,9 @@ def correspond(
 def candidate_pairs(query: Points, reference: Points) -> Correspondence:
     """The pairs that go into RANSAC. Their number is enough to rank neighbouring keyframes."""
     in_query, in_reference = mutual_matches(query, reference)
-    kept = coherent(query.xy_px[in_query], reference.xy_px[in_reference], query.levelling.factor)
-    return Correspondence(query, reference, in_query[kept], in_reference[kept])
+    mutual = Correspondence(query, reference, in_query, in_reference)
+    kept = coherent(mutual.query_px, mutual.reference_px, query.levelling.factor)
+    return Correspondence(query, reference, in_query[kept], in_reference[kept], mutual)
 
 
 def mutual_matches(query: Points, reference: Points) -> tuple[np.ndarray, np.ndarray]:

@@ -34,6 +34,7 @@ class Picture:
     unlevelled: np.ndarray  # grey, working size
     levelling: Levelling = AS_IS
     effort: float = 1.0  # how many points are worth describing, as a multiple of the usual
+    fixtures: np.ndarray | None = None  # a coarse mask of `unlevelled`: what is no scenery
 
     @staticmethod
     def of(image: np.ndarray) -> "Picture":
@@ -56,8 +57,13 @@ class Picture:
         return ((grey_px - self._centre_px) @ back).astype(np.float32)
 
     def shows(self, points_px: np.ndarray) -> np.ndarray:
-        """False for points at the edges that levelling filled with a mirror image."""
-        return (np.abs(points_px) <= self._centre_px).all(axis=1)
+        """False for points on a fixture, or where levelling filled an edge with a mirror image."""
+        inside = (np.abs(points_px) <= self._centre_px).all(axis=1)
+        if self.fixtures is None:
+            return inside
+        last = np.array(self.fixtures.shape[::-1]) - 1
+        x, y = np.rint((points_px / self._centre_px + 1) / 2 * last).clip(0, last).astype(int).T
+        return inside & ~self.fixtures[y, x]
 
     @property
     def _centre_px(self) -> np.ndarray:

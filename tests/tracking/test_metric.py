@@ -14,7 +14,7 @@ from intoer_nav.simulation import Conditions, Course, Walk, World
 from intoer_nav.simulation.trial import record_walk
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
-from intoer_nav.tracking.position import State
+from intoer_nav.tracking.position import Doubt, State
 
 STRAIGHT_ON = Course([19])
 WORLD = World(Course([14, 8], [90]), seed=5)
@@ -77,11 +77,27 @@ def test_a_blank_stretch_is_reckoned_ever_less_surely_and_then_not_at_all(atlas)
     assert positions[-1].metric is None
 
 
-def test_the_state_is_never_raised(atlas):
-    frames = list(spoilt(Walk(WORLD, DUSK, along_m=np.arange(0, 12, 0.24)), blank, 25, 38))
-    alone = Localiser(atlas)
-    for frame, position in zip(frames, track(atlas, frames)):
-        assert alone.update(frame).state is State.CONFIRMED or position.state is not State.CONFIRMED
+def test_odometry_alone_confirms_nothing(atlas):
+    walk = Walk(
+        WORLD,
+        DUSK,
+        along_m=np.arange(0, 12, 0.24),
+        glance_deg=lambda t: np.clip(90 * (t - 6), 0, 170),
+    )
+    states = [position.state for position in track(atlas, walk)]
+    assert states[29] is State.CONFIRMED
+    assert State.CONFIRMED not in states[44:]
+
+
+def test_odometry_carries_the_filter_while_the_route_is_out_of_sight(atlas):
+    """The walker faces backwards and slows down, which no picture of the route can show."""
+    along_m = np.append(np.arange(0, 7, 0.24), np.arange(7, 12, 0.09))
+    walk = Walk(WORLD, DUSK, along_m=along_m, glance_deg=lambda t: np.clip(60 * (t - 6), 0, 170))
+    position = track(atlas, walk)[-1]
+    assert (position.state, position.doubt) == (State.UNCERTAIN, Doubt.COASTING)
+    assert position.hypotheses[0].map_frame == position.map_frame
+    assert position.hypotheses[0].probability > 0.5
+    assert position.metric.distance_m == pytest.approx(along_m[-1], abs=0.8)
 
 
 def test_going_straight_on_shows_outside_the_corner(atlas):

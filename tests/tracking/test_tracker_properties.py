@@ -8,11 +8,9 @@ from hypothesis import strategies as st
 from intoer_nav.frame import Frame, View
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.simulation import Course, World
-from intoer_nav.tracking.belief import MAX_CELLS, Belief
+from intoer_nav.tracking.confidence import FIX_HOLDS_S, UNCERTAIN_FOR_S
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.position import State
-from intoer_nav.tracking.trust import Clue, Trust
-from intoer_nav.tracking.verdict import FIX_HOLDS_S, UNCERTAIN_FOR_S
 from tests.support.journeys import PACE_M_S, later_walk, record, strolling
 
 gaps_s = st.sampled_from([0, 0.03, 0.2, 1, 4, 600])
@@ -49,6 +47,8 @@ def test_pictures_of_nothing_end_in_doubt_and_then_loss(scene, later):
         assert position.state is not State.CONFIRMED or since_s <= FIX_HOLDS_S
         assert position.state is State.LOST or since_s <= UNCERTAIN_FOR_S
         assert 0 <= position.map_frame <= position.route.last_frame
+        chances = [one.probability for one in position.hypotheses]
+        assert chances == sorted(chances, reverse=True) and sum(chances) < 1 + 1e-6
 
 
 @settings(max_examples=12)
@@ -61,37 +61,3 @@ def test_however_the_walker_leaps_a_confirmed_position_is_right(scene, runs):
         position = localiser.update(Frame.of(time_s, time_s, views[index]))
         if position.state is State.CONFIRMED:
             assert abs(position.map_frame - index) * PACE_M_S < 5
-
-
-@given(st.lists(st.tuples(gaps_s, st.floats(0, 3), st.floats(0, 1e6)), min_size=1, max_size=30))
-def test_the_belief_stays_a_small_distribution(moves):
-    belief = Belief()
-    for gap_s, pace, axis_s in moves:
-        belief.walk(gap_s, pace)
-        belief.admit(np.array([axis_s]), 1e-3)
-        belief.observe(np.ones(len(belief.weights)))
-        belief.prune()
-        assert 0 < len(belief.weights) <= MAX_CELLS
-        assert 0.5 < belief.weights.sum() < 1 + 1e-9
-
-
-@given(st.lists(st.tuples(gaps_s, st.floats(-0.1, 0.1)), max_size=200))
-def test_no_number_of_perfect_matches_on_one_spot_is_proof(looks):
-    trust, time_s = Trust(), 0
-    for gap_s, jitter_s in looks:
-        time_s += gap_s
-        assert not trust.update(Clue(time_s, 50 + jitter_s, 10, 0, 1, 200), gap_s).proven
-
-
-def test_strong_matches_that_turn_poor_lose_their_proof_at_once():
-    trust = Trust()
-    for second in range(20):
-        assert trust.update(Clue(second, second, 3, 0, 1, 120), 1).proven or second < 2
-    assert not trust.update(Clue(20, 20, -1, 0, 1, 35), 1).proven
-
-
-def test_a_proof_barely_won_is_lost_at_the_first_poor_stride():
-    trust = Trust()
-    proven = [trust.update(Clue(s, s, 1, 0, 1, 40), 1).proven for s in range(6)]
-    assert proven == [False] * 5 + [True]
-    assert not trust.update(Clue(6, 6, -3, 0, 1, 20), 1).proven

@@ -1,0 +1,1 @@
+"""Fitting the tracker's observation model on real walks."""
