@@ -1,5 +1,7 @@
 """What stands or hangs above the ground, as areas of surface in a grid seen from above."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -36,10 +38,11 @@ class Clutter:
         lowest_m = LOWEST_M + doubt_m + LOWEST_PER_M * CELL_M * rows
         counts = (above_m > lowest_m) & (above_m < HEADROOM_M - doubt_m)
         layers = (above_m > CANE_REACHES_M).astype(int) + (above_m > CHEST_M)
-        areas_m2 = (depth_m[chosen] * grid.spacing_rad) ** 2 * counts
+        areas_m2 = depth_m[chosen] ** 2 * math.prod(grid.spacing_rad.tolist()) * counts
         cells = (layers * ROWS + rows) * COLUMNS + columns
         sums_m2 = np.bincount(cells, areas_m2, 3 * ROWS * COLUMNS).astype(np.float32)
         self._low, self._trunk, self._head = sums_m2.reshape(3, ROWS, COLUMNS)
+        self.everything = self._low + self._trunk + self._head
 
     def hanging(self) -> tuple[np.ndarray, np.ndarray]:
         """The cells at trunk and at head height that a cane would meet nothing below or before."""
@@ -48,10 +51,6 @@ class Clutter:
         met = np.maximum.accumulate(low > LEAST_SUPPORT_M2, axis=0)
         unmet = ~met[np.minimum(np.arange(ROWS) + before - 1, ROWS - 1)]
         return self._trunk * unmet, self._head * unmet
-
-    @property
-    def everything(self) -> np.ndarray:
-        return self._low + self._trunk + self._head
 
     def is_empty(self, side: Side, until_m: float) -> bool:
         return self.everything[: round(until_m / CELL_M), BESIDE[side]].sum() < LEAST_AREA_M2

@@ -8,13 +8,22 @@ from intoer_nav.frame import DepthImage
 from intoer_nav.lane.clutter import Clutter, nearest_in_lane
 from intoer_nav.lane.ground import Ground
 from intoer_nav.lane.steps import Stretch, follow_ground
-from intoer_nav.lane.surface import BESIDE, LANE, LEVEL_WITHIN_M, PATCH_M, Surface, level_share
+from intoer_nav.lane.surface import (
+    BESIDE,
+    LANE,
+    LEVEL_WITHIN_M,
+    PATCH_M,
+    Surface,
+    columns_at,
+    level_share,
+)
 from intoer_nav.lane.things import SEARCHED_M, STEPS, Side, Thing, ThingKind
 
 UNSEEN_GROUND_DOUBT_M = 0.3
 KNEE_M = 0.45
 ONE_THING_M = 0.5
-UNDER_SHARE, BESIDE_SHARE = 0.4, 0.7  # of the ground under a thing, or beside it, that must show
+APART_SHARE = 0.4
+UNDER_SHARE, BESIDE_SHARE = 0.5, 0.7  # of the ground under a thing, or beside it, that must show
 
 
 def find_things(depth: DepthImage, ground: Ground, heading_rad: float) -> tuple[list[Thing], float]:
@@ -27,10 +36,11 @@ def find_things(depth: DepthImage, ground: Ground, heading_rad: float) -> tuple[
     doubt_m = 0.0 if ground.is_seen else UNSEEN_GROUND_DOUBT_M
     clutter = Clutter(depth, axes, ground.height_m, way, doubt_m)
     found = [(way.step, 0.0)] if way.step else []
-    overhead = _overhead(clutter, surface) if ground.is_underfoot else None
+    obstacle = nearest_in_lane(clutter.everything)
+    overhead = _overhead(clutter, surface) if obstacle and ground.is_underfoot else None
     if overhead:
         found.append((Thing(ThingKind.OVERHEAD, overhead[0]), overhead[1]))
-    obstacle = nearest_in_lane(clutter.everything - (sum(clutter.hanging()) if overhead else 0))
+        obstacle = nearest_in_lane(clutter.everything - sum(clutter.hanging()))
     if obstacle and not (overhead and abs(obstacle[0] - overhead[0]) < ONE_THING_M):
         found.append((Thing(ThingKind.OBSTACLE, obstacle[0]), obstacle[1]))
     things = [
@@ -50,9 +60,9 @@ def _overhead(clutter: Clutter, surface: Surface) -> tuple[float, float] | None:
         return None
     # Dark trousers may give no depth. So below a trunk, the ground behind it must show.
     at_trunk = nearest_in_lane(trunk)
-    is_low = at_trunk and at_trunk[0] < ahead_m + ONE_THING_M
-    if is_low and level_share(surface.patch(LANE, ahead_m)) < UNDER_SHARE:
-        return None
+    if at_trunk and at_trunk[0] < ahead_m + ONE_THING_M:
+        behind = surface.patch(columns_at(at_trunk[1]), ahead_m)
+        return nearest if level_share(behind) >= UNDER_SHARE else None
     return nearest
 
 
@@ -64,7 +74,7 @@ def _free_side(thing: Thing, right_m: float, clutter: Clutter, surface: Surface)
             continue
         if thing.kind in STEPS:  # beyond a kerb the ground is nearly level too
             apart_m = surface.patch(LANE, thing.distance_m)[:, : beside.shape[1]] - beside
-            if not np.mean(apart_m * np.sign(thing.rise_m) > LEVEL_WITHIN_M) > UNDER_SHARE:
+            if not np.mean(apart_m * np.sign(thing.rise_m) > LEVEL_WITHIN_M) > APART_SHARE:
                 continue
         if clutter.is_empty(side, thing.distance_m + PATCH_M):
             return side

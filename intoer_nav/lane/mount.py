@@ -8,7 +8,7 @@ from intoer_nav.odometry.planes import normals_and_distances_m
 
 WORN_HEIGHT_M = (0.8, 1.9)  # from a wheelchair to a tall person's head
 USUAL_HEIGHT_M, USUAL_PITCH_RAD = 1.3, 0.2
-LEARNED_FROM_LOOKS = 3
+LEARNED_FROM_LOOKS, RELEARNED_EVERY_LOOKS = 3, 10
 AGREES_WITHIN = 0.15  # as a share of the plane's vector: of its height, or in radians
 MOST_PATIENCE_LOOKS = 60  # more than a flight of stairs takes
 REMEMBERED_LOOKS = 150
@@ -29,7 +29,7 @@ class Mount:
         if not standing:
             self._walked_looks += 1
             self._planes.append(plane)
-            if self._walked_looks % LEARNED_FROM_LOOKS == 0:
+            if self._walked_looks % RELEARNED_EVERY_LOOKS == 0:
                 self._learn()
 
     def is_open_to_change(self, *, standing: bool) -> bool:

@@ -13,7 +13,7 @@ from intoer_nav.odometry.planes import FLAT_WITHIN, normals_and_distances_m
 SPACING_RAD, TRIALS = 0.045, 64
 DEPTH_M = (0.2, 6.0)
 FULL_WEIGHT_WITHIN_M = 1.5  # the ground that counts is the nearest, whatever lies beyond a kerb
-LEAST_POINTS = 20
+LEAST_POINTS = 8
 HEIGHT_WITHIN_M = 0.25  # of the wearing height: the gait, a ramp ahead, a kerb just passed
 LEVEL_WITHIN_DEG = 8.0  # the start of a ramp
 GRAVITY_WITHIN_DEG = 14.0  # a steep street, and the IMU's lag
@@ -30,6 +30,7 @@ class PlaneSearch:
         trials = (solvers[drawn] @ inverse[trios[drawn], None])[..., 0]
         self._trials = np.concatenate([trials, last[None]], dtype=np.float32)
         self._rays, self._inverse = grid.rays.T[known], inverse[known]
+        self._known = known.reshape(grid.shape)
         self._weights = np.minimum(self._inverse * FULL_WEIGHT_WITHIN_M, 1) ** 2
 
     def near(self, worn_m: float, *downs: np.ndarray) -> np.ndarray | None:
@@ -65,10 +66,14 @@ class PlaneSearch:
         plane = trials[np.argmax(closeness @ self._weights * priors[priors > 0])]
         for _ in range(2):
             on_it = np.abs(rays @ plane - inverse) < FLAT_WITHIN
-            if np.count_nonzero(on_it) < LEAST_POINTS:
-                return None
             plane = geometry.fitted_plane(rays[on_it], inverse[on_it])
-        return plane if prior(plane[None])[0] else None
+        return plane if self._is_surface(on_it) and prior(plane[None])[0] else None
+
+    def _is_surface(self, on_it: np.ndarray) -> bool:
+        """Any plane cuts the walls, but only in thin lines."""
+        cells = self._known.copy()
+        cells[self._known] = on_it
+        return bool(np.count_nonzero(cells[1:] & cells[:-1]) >= LEAST_POINTS)
 
 
 def _within(normals: np.ndarray, direction: np.ndarray, limit_deg: float) -> np.ndarray:

@@ -12,24 +12,24 @@ TRIOS_BELOW = 0.4  # of the image's height
 
 
 class RayGrid:
+    """Columns are twice as far apart as rows: the ground and what hangs over it are wide."""
+
     def __init__(self, lens: Intrinsics, shape: tuple[int, int], spacing_rad: float) -> None:
-        stride = max(1, round(lens.fx * spacing_rad))
-        self.spacing_rad, self._kept = (
-            stride / lens.fx,
-            slice(min(stride, *shape) // 2, None, stride),
-        )
-        u, v = np.meshgrid(np.arange(shape[1])[self._kept], np.arange(shape[0])[self._kept])
-        self._shape = np.array(u.shape)
+        strides = [max(1, round(focal_px * spacing_rad)) for focal_px in (lens.fy, 2 * lens.fx)]
+        self.spacing_rad = np.divide(strides, (lens.fy, lens.fx))
+        self._kept = tuple(slice(min(s, side) // 2, None, s) for s, side in zip(strides, shape))
+        v, u = np.indices(shape)[:, *self._kept]
+        self.shape = u.shape
         rays = (u - lens.cx) / lens.fx, (v - lens.cy) / lens.fy, np.ones(u.shape)
         self.rays = np.array(rays, np.float32).reshape(3, -1)
 
     def depths_m(self, depth: DepthImage) -> np.ndarray:
-        return depth.depth_m[self._kept, self._kept].ravel()
+        return depth.depth_m[self._kept].ravel()
 
     @cached_property
     def trios(self) -> tuple[np.ndarray, np.ndarray]:
         """Random trios of rays, and for each the matrix from inverse depths to a plane."""
-        rng, shape = np.random.default_rng(0), self._shape
+        rng, shape = np.random.default_rng(0), np.array(self.shape)
         middles = rng.uniform((shape[0] * TRIOS_BELOW, 0), shape, (TRIOS, 1, 2))
         cells = middles + rng.uniform(-1, 1, (TRIOS, 3, 2)) * TRIO_SPAN_RAD / self.spacing_rad
         trios = np.minimum(np.abs(cells).astype(int), shape - 1) @ (shape[1], 1)

@@ -9,8 +9,8 @@ from intoer_nav.lane.things import DEEPEST_KERB_M, SEARCHED_M, Thing, ThingKind
 
 LEAST_DROP_M, LEAST_RISE_M = 0.07, 0.085
 DROP_STRIPS, RISE_STRIPS = 7, 10  # across which a step shows: a riser fills several
-GROUND_STRIPS = 3  # seen before a step
-BEYOND_STRIPS, LEAST_BEYOND_KERB, LEAST_BEYOND_DROP = 12, 7, 3
+BEYOND_STRIPS = 12
+AROUND_KERB_STRIPS, AROUND_DROP_STRIPS = 6, 3  # that must show on each side of its edge
 STEEPEST_RAMP = 0.1
 GRAZING_DEG = 17.0  # seen more flatly, a glossy floor is a mirror and seems to sink
 OFF_PLANE_M = 0.2  # further from the plane, the nearest strips are not the ground
@@ -31,7 +31,7 @@ def follow_ground(surface: Surface) -> Stretch:
     met_m = ahead_m * (1 - rise_m / surface.height_m)
     real = ~_mirrored(ahead_m, rise_m, met_m)
     ahead_m, rise_m, met_m = ahead_m[real], rise_m[real], met_m[real]
-    if len(rise_m) <= GROUND_STRIPS or abs(rise_m[GROUND_STRIPS // 2]) > OFF_PLANE_M:
+    if len(rise_m) <= AROUND_DROP_STRIPS or abs(rise_m[1]) > OFF_PLANE_M:
         return Stretch(ahead_m[:0], rise_m[:0])
     level_m = rise_m - _slope(ahead_m, rise_m) * (ahead_m - ahead_m[0])
     drops = _change_m(ahead_m, -level_m, DROP_STRIPS) > LEAST_DROP_M
@@ -74,7 +74,7 @@ def _step_down(ahead_m: np.ndarray, rise_m: np.ndarray, at: int) -> Thing | None
     beyond_m = np.sort(rise_m[edge : edge + BEYOND_STRIPS])
     lower_m = float(beyond_m[len(beyond_m) // 2])
     step = Thing(ThingKind.STEP_DOWN, float(ahead_m[edge - 1]), rise_m=lower_m - float(rise_m[at]))
-    shown = len(beyond_m) >= (LEAST_BEYOND_DROP if step.is_deep else LEAST_BEYOND_KERB)
+    shown = min(edge, len(beyond_m)) >= (AROUND_DROP_STRIPS if step.is_deep else AROUND_KERB_STRIPS)
     # Ground that only comes back to its level was hidden by something low, such as a foot.
     before_m = np.median(rise_m[max(at - BEYOND_STRIPS, 0) : at + 1])
     sunk = max(step.rise_m, lower_m - before_m) < -LEAST_DROP_M
@@ -83,7 +83,7 @@ def _step_down(ahead_m: np.ndarray, rise_m: np.ndarray, at: int) -> Thing | None
     sudden = step.is_deep or all(
         side[0] - side[-1] < -step.rise_m / 2 for side in sides_m if len(side)
     )
-    return step if shown and sunk and sudden and edge >= GROUND_STRIPS else None
+    return step if shown and sunk and sudden else None
 
 
 def _step_up(met_m: np.ndarray, rise_m: np.ndarray) -> Thing | None:

@@ -51,6 +51,12 @@ class Surface:
         return self.rise_m[start : start + round(PATCH_M / STRIP_M), columns]
 
 
+def columns_at(right_m: float) -> slice:
+    """About as wide as a pair of legs."""
+    middle = round((right_m - ASIDE_M[0]) / (ASIDE_M[1] - ASIDE_M[0]))
+    return slice(middle - 2, middle + 3)
+
+
 def level_share(patch: np.ndarray) -> float:
     """How much of it was seen to be ground."""
     return np.count_nonzero(np.abs(patch) < 1.5 * LEVEL_WITHIN_M) / max(patch.size, 1)

@@ -146,3 +146,15 @@ def test_odd_depth_finds_no_step(shape, odd):
     depths_m[rng.random(depths_m.shape) < 0.3] = odd
     views = [replace(view, depth_m=depth_m, wide=None) for depth_m in depths_m]
     assert kinds_found(steps_of(Frame.of(n, n / 5, v) for n, v in enumerate(views))) <= {"obstacle"}
+
+
+def test_somebody_whose_trousers_give_no_depth_is_no_overhang():
+    trunk, legs = (Block(AT_M, (-0.1, 0.4), above_m) for above_m in ((0.9, 1.7), (0, 0.9)))
+    without_legs = walk_to(trunk)
+
+    def in_black(index, view):
+        depth_m, behind_m = view.wide.depth_m, without_legs.frame(index).view.wide.depth_m
+        return replace(view, wide=replace(view.wide, depth_m=depth_m * (depth_m == behind_m)))
+
+    assert kinds_found(steps_of(without_legs)) == {"overhead"}
+    assert kinds_found(steps_of(edited(walk_to(trunk, legs), in_black))) == {"obstacle"}
