@@ -1,6 +1,6 @@
 """The lane in the simulated world: false warnings, warnings in time, and CPU time.
 
-python -m benchmarks.lane FIRST_SEED [--km N] [--approaches N]
+python -m benchmarks.lane FIRST_SEED [--km N] [--approaches N] [--depth-range M] [--speed M_S]
 """
 
 import argparse
@@ -98,15 +98,19 @@ def false_warnings(first_seed: int, km: float) -> None:
     print(f"{false.total()} false warnings in {walked_m / 1000:.2f} km: {dict(false)}")
 
 
-def approach(name: str, seed: int) -> Walk:
+def approach(name: str, seed: int, range_m: float, speed_m_s: float) -> Walk:
     _, _, steps_m, blocks = HAZARDS[name]
     world = World(Course([AT_M + 8], steps_m=steps_m), seed, blocks=blocks)
-    return Walk(world, wearer(seed), along_m=np.arange(2 + seed % 5 / 20, AT_M - 0.5, 0.24))
+    along_m = np.arange(2 + seed % 5 / 20, AT_M - 0.5, speed_m_s / 5)
+    return Walk(world, replace(wearer(seed), depth_range_m=range_m), along_m=along_m)
 
 
-def true_warnings(first_seed: int, count: int) -> None:
+def true_warnings(first_seed: int, count: int, range_m: float, speed_m_s: float) -> None:
     for name, (kind, in_time_m, _, _) in HAZARDS.items():
-        walks = (approach(name, seed) for seed in range(first_seed, first_seed + count))
+        walks = (
+            approach(name, seed, range_m, speed_m_s)
+            for seed in range(first_seed, first_seed + count)
+        )
         heard = [[AT_M - m for m, said in warnings_on(walk) if said.kind == kind] for walk in walks]
         first_m = np.array([max(away_m, default=0) for away_m in heard])
         print(
@@ -134,10 +138,12 @@ def main() -> None:
     parser.add_argument("first_seed", type=int)
     parser.add_argument("--km", type=float, default=5.0)
     parser.add_argument("--approaches", type=int, default=20)
+    parser.add_argument("--depth-range", type=float, default=8.0, help="on the approaches")
+    parser.add_argument("--speed", type=float, default=1.2, help="on the approaches")
     given = parser.parse_args()
     cv2.setNumThreads(1)
     cost(given.first_seed)
-    true_warnings(given.first_seed, given.approaches)
+    true_warnings(given.first_seed, given.approaches, given.depth_range, given.speed)
     false_warnings(given.first_seed, given.km)
 
 

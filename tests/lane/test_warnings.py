@@ -85,8 +85,8 @@ def test_an_edge_is_not_spoken_of_without_depth_beyond_it():
     assert not kinds_found(steps_of(walk_to(steps=[(AT_M, -9)])))
 
 
-def walked_to_marked_steps(edge_frame, *, depth=True, seen_from_m=3.0):
-    script = Script(route(Mark(20, "gate", hazard=Hazard.STEPS), depth=depth), fps=5)
+def walked_to_marked_steps(edge_frame, *, depth=True, seen_from_m=3.0, hazard=Hazard.STEPS):
+    script = Script(route(Mark(20, "gate", hazard=hazard), depth=depth), fps=5)
     for frame in np.arange(8, 28, 0.2):
         away_m = 1.2 * (edge_frame - frame)
         things = [Thing(ThingKind.STEP_DOWN, away_m, None, -1.0, 1)] * bool(
@@ -101,6 +101,12 @@ def test_a_drop_and_its_marked_hazard_are_one_warning():
     notice, call = walked_to_marked_steps(20.3)
     assert notice.kind == "hazard_ahead"
     assert (call.kind, call.text, call.place) == ("step_down", "Caution, steps down.", "gate")
+
+
+def test_a_hazard_of_another_name_never_hides_a_drop():
+    assert walked_to_marked_steps(20, hazard=Hazard.PLATFORM)[-1].text == "Caution, platform, drop."
+    late = walked_to_marked_steps(20, hazard=Hazard.KERB, seen_from_m=1.7)
+    assert [one.text for one in late[1:]] == ["Caution, kerb.", "Drop ahead."]
 
 
 def test_a_drop_that_is_found_after_its_marked_hazard_was_called_adds_nothing():

@@ -51,6 +51,7 @@ lane:
   ahead_on_side: "{what} ahead, on your {side}."
   marked_step_down: "Caution, {what} down."
   marked_step_up: "Caution, {what} up."
+  marked_and: "Caution, {what}, {thing}."
   at: "{what} in {distance}."
 
 mark:

@@ -50,6 +50,7 @@ lane:
   ahead_on_side: "{side}前方有{what}。"
   marked_step_down: "注意，下{what}。"
   marked_step_up: "注意，上{what}。"
+  marked_and: "注意，{what}，{thing}。"
   at: "前方{distance}有{what}。"
 
 mark:
