@@ -115,6 +115,7 @@ def true_warnings(first_seed: int, count: int, range_m: float, speed_m_s: float)
         first_m = np.array([max(away_m, default=0) for away_m in heard])
         print(
             f"{name}: {(first_m >= in_time_m).sum()} of {count} in time,"
+            f" {(first_m == 0).sum()} missed,"
             f" {sum(len(away_m) > 1 for away_m in heard)} repeated;"
             f" median {np.median(first_m):.1f} m, least {first_m.min():.1f} m"
         )

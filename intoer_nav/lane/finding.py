@@ -1,6 +1,7 @@
 """What one depth image shows in the lane, before any of it is believed."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,13 @@ APART_SHARE = 0.4
 UNDER_SHARE, BESIDE_SHARE = 0.5, 0.7  # of the ground under a thing, or beside it, that must show
 
 
-def find_things(depth: DepthImage, ground: Ground, heading_rad: float) -> tuple[list[Thing], float]:
-    """The nearest of each kind, and the distance at which the ground comes into view."""
+class Findings(NamedTuple):
+    things: list[Thing]  # the nearest of each kind
+    ground_from_m: float  # where the ground comes into view
+    brink_m: float | None
+
+
+def find_things(depth: DepthImage, ground: Ground, heading_rad: float) -> Findings:
     axes = ground.axes(heading_rad)
     surface = Surface(depth, axes, ground.height_m)
     way = follow_ground(surface) if ground.is_seen else Stretch(np.empty(0), np.empty(0))
@@ -48,7 +54,7 @@ def find_things(depth: DepthImage, ground: Ground, heading_rad: float) -> tuple[
         for thing, right_m in found
         if thing.distance_m <= SEARCHED_M
     ]
-    return things, surface.nearest_m
+    return Findings(things, surface.nearest_m, way.brink_m)
 
 
 def _overhead(clutter: Clutter, surface: Surface) -> tuple[float, float] | None:

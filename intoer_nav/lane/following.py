@@ -5,10 +5,12 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 
+from intoer_nav.lane.finding import Findings
 from intoer_nav.lane.things import HALF_WIDTH_M, RANGE_M, Side, Thing, ThingKind
 from intoer_nav.lane.travel import Move
 
-LOOKS_TO_BELIEVE, LOOKS_FOR_A_DROP = 3, 2  # stairs show late, as they hide behind their own edge
+LOOKS_TO_BELIEVE, LOOKS_FOR_A_DROP = 3, 2
+BRINK_WITHIN_M = 0.2
 MISSED_FOR_S = 0.5
 AGAIN_WITHIN_M = 0.4  # of where it is expected
 SAME_WITHIN_M = (1.0, 2.0)  # ahead and aside, once it is believed: an edge is long
@@ -23,7 +25,7 @@ class _Track:
     spot: complex  # on the plan, as in `travel`
     seen_s: float
     last_side: Side | None  # a side is free only if it was so the time before
-    looks: int = 1
+    looks: int = 0
     slack_m: float = 0.0  # the walker may have come this much nearer, unmeasured
     is_believed: bool = False
     is_too_near: bool = False  # to be seen
@@ -36,6 +38,7 @@ class Following:
         self._time_s = self._measured_s = -math.inf
         self._velocity = 0j  # of the plan under the camera
         self._to_lane = 1 + 0j
+        self._brink: complex | None = None  # where the ground ended, a look ago
 
     def move(self, move: Move | None, heading_rad: float, time_s: float) -> None:
         elapsed_s = time_s - self._time_s
@@ -48,17 +51,19 @@ class Following:
                 track.spot = move(track.spot)
             else:
                 track.slack_m += BRISK_M_S * elapsed_s
+        self._brink = move(self._brink) if move and self._brink else None
         self._time_s, self._to_lane = time_s, cmath.rect(1, heading_rad)
         self._tracks = [track for track in self._tracks if self._is_kept(track)]
 
-    def see(self, things: list[Thing], nearest_ground_m: float) -> None:
+    def see(self, found: Findings) -> None:
         for track in self._tracks:
             ahead_m = (track.spot * self._to_lane).imag
             was_followed = track.is_too_near or self._time_s - track.seen_s <= MISSED_FOR_S
-            is_hidden = ahead_m < nearest_ground_m + AGAIN_WITHIN_M
+            is_hidden = ahead_m < found.ground_from_m + AGAIN_WITHIN_M
             track.is_too_near = was_followed and is_hidden
-        for thing in things:
+        for thing in found.things:
             self._note(thing)
+        self._brink = None if found.brink_m is None else 1j * found.brink_m / self._to_lane
 
     def things(self) -> tuple[Thing, ...]:
         """Those within range, the nearest first."""
@@ -76,17 +81,20 @@ class Following:
         known = (track for track in self._tracks if self._is_same(track, thing))
         if (track := min(known, key=lambda one: abs(one.spot - spot), default=None)) is None:
             numbered = replace(thing, number=next(self._numbers))
-            self._tracks.append(_Track(numbered, spot, self._time_s, thing.free_side))
-            return
+            self._tracks.append(track := _Track(numbered, spot, self._time_s, thing.free_side))
         # From nearer by, less of a flight may show.
         rise_m = max(thing.rise_m, track.thing.rise_m, key=abs)
         side = thing.free_side if thing.free_side is track.last_side else None
         track.thing = replace(thing, number=track.thing.number, rise_m=rise_m, free_side=side)
-        track.last_side = thing.free_side
         track.spot, track.seen_s, track.slack_m = spot, self._time_s, 0.0
-        track.looks += 1
-        is_drop = thing.kind is ThingKind.STEP_DOWN and thing.is_deep
-        track.is_believed |= track.looks >= (LOOKS_FOR_A_DROP if is_drop else LOOKS_TO_BELIEVE)
+        track.last_side, track.looks = thing.free_side, track.looks + 1
+        track.is_believed |= track.looks >= self._looks_needed(thing, spot)
+
+    def _looks_needed(self, thing: Thing, spot: complex) -> int:
+        """A drop shows late, as it hides behind its own edge. But that edge was seen before."""
+        if not (thing.kind is ThingKind.STEP_DOWN and thing.is_deep):
+            return LOOKS_TO_BELIEVE
+        return 1 if self._brink and abs(self._brink - spot) < BRINK_WITHIN_M else LOOKS_FOR_A_DROP
 
     def _is_current(self, track: _Track) -> bool:
         # An obstacle may be a person, who does not stay where they were last seen.

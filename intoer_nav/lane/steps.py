@@ -10,7 +10,7 @@ from intoer_nav.lane.things import DEEPEST_KERB_M, SEARCHED_M, Thing, ThingKind
 LEAST_DROP_M, LEAST_RISE_M = 0.07, 0.085
 DROP_STRIPS, RISE_STRIPS = 7, 10  # across which a step shows: a riser fills several
 BEYOND_STRIPS = 12
-AROUND_KERB_STRIPS, AROUND_DROP_STRIPS = 6, 3  # that must show on each side of its edge
+AROUND_KERB_STRIPS, AROUND_DROP_STRIPS = 6, 2  # that must show on each side of its edge
 STEEPEST_RAMP = 0.1
 GRAZING_DEG = 17.0  # seen more flatly, a glossy floor is a mirror and seems to sink
 OFF_PLANE_M = 0.2  # further from the plane, the nearest strips are not the ground
@@ -24,6 +24,7 @@ class Stretch(NamedTuple):
     ahead_m: np.ndarray
     rise_m: np.ndarray
     step: Thing | None = None
+    brink_m: float | None = None  # where it ends with no depth beyond, which proves nothing
 
 
 def follow_ground(surface: Surface) -> Stretch:
@@ -41,7 +42,7 @@ def follow_ground(surface: Surface) -> Stretch:
         step = _step_up(met_m[at:], level_m[at:]) if rises[at] else _step_down(ahead_m, level_m, at)
         if step or rises[at]:
             return Stretch(ahead_m[: at + 1], rise_m[: at + 1], step)
-    return Stretch(ahead_m, rise_m)
+    return Stretch(ahead_m, rise_m, brink_m=float(ahead_m[-1]))
 
 
 def _mirrored(ahead_m: np.ndarray, rise_m: np.ndarray, met_m: np.ndarray) -> np.ndarray:

@@ -53,7 +53,7 @@ class LaneWatch:
             ground = self._ground.update(depth, view.down, rotation, standing=travel.is_standing)
             move = travel.update(motion, ground.axes(), time_s)
             following.move(move, travel.heading_rad, time_s)
-            following.see(*find_things(depth, ground, travel.heading_rad))
+            following.see(find_things(depth, ground, travel.heading_rad))
         self._things = following.things()
 
     def _judge_depth(self, depth: DepthImage | None, elapsed_s: float) -> None:

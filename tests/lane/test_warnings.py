@@ -81,6 +81,13 @@ def test_a_long_failure_of_depth_is_said_once_and_so_is_its_end():
     assert not texts(steps_of(frames, lane="off"))
 
 
+def test_a_drop_is_spoken_of_as_soon_as_depth_of_short_range_shows_it():
+    walk = walk_to(steps=flight(-0.17), depth_range_m=4)
+    steps = steps_of(walk)
+    assert texts(steps) == ["Drop ahead."]
+    assert next(AT_M - m for m, step in zip(walk.along_m, steps) if step.said) > 1.7
+
+
 def test_an_edge_is_not_spoken_of_without_depth_beyond_it():
     assert not kinds_found(steps_of(walk_to(steps=[(AT_M, -9)])))
 
