@@ -9,16 +9,26 @@ from intoer_nav.errors import UserError
 if TYPE_CHECKING:
     from intoer_nav.api.localising import localise
     from intoer_nav.api.recording import record
-    from intoer_nav.frame import Frame, Intrinsics, View
+    from intoer_nav.frame import DepthImage, Frame, Intrinsics, View
     from intoer_nav.guidance.settings import Settings
 
 # onnxruntime reads this as it loads. Without it, it stores a device id and calls home.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-__all__ = ["Frame", "Intrinsics", "Settings", "UserError", "View", "localise", "record"]
+__all__ = [
+    "DepthImage",
+    "Frame",
+    "Intrinsics",
+    "Settings",
+    "UserError",
+    "View",
+    "localise",
+    "record",
+]
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOMES = {
+    "DepthImage": "frame",
     "Frame": "frame",
     "Intrinsics": "frame",
     "Settings": "guidance.settings",
