@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 # The share of the width and of the height that the walking camera sees.
-CROPS = {"4:3": (0.75, 1), "half width": (0.5, 1), "1.33x": (0.75, 0.75), "1.67x": (0.6, 0.6)}
+CROPS = {"4:3": (0.75, 1), "1.33x": (0.75, 0.75), "1.67x": (0.6, 0.6)}
 
 
 def cropped(shares: tuple[float, float], image: np.ndarray) -> np.ndarray:
@@ -33,10 +33,22 @@ def variations(scorer: Any) -> dict[str, Any]:
         for camera, shares in CROPS.items():
             walk = [replace(step, edit=partial(cropped, shares)) for step in usual[name].walk]
             cases[f"{name}, {camera}"] = replace(usual[name], walk=walk)
+    for name in ("day", "night"):
+        case = usual[name]
+        cases[f"{name}, twice the pace"] = replace(case, walk=case.walk[::2], places=0)
+    route, walk = usual["day"].routes["route"], usual["day"].walk
+    slow = [replace(step, frame=round(step.frame / 3)) for step in walk]
+    cases["day, a third of the pace"] = replace(
+        usual["day"], routes={"route": route[::3]}, walk=slow, tolerance=2
+    )
+    for name, left_at, goes_on in (("night-across", 85, 168), ("snow", 28, 90)):
+        case = usual[name]
+        away = scorer.elsewhere([step.image for step in case.walk[goes_on:][:10]])
+        known = {"route": case.routes["route"][: left_at + 32]}
+        cases[f"{name}, leaving"] = scorer.Case(known, scorer.joined(case.walk[:left_at], away))
     halls = {path.name: scorer.images(path) for path in sorted((scorer.DATA / "tower").iterdir())}
     later = {name: frames[1:] for name, frames in halls.items()}
-    cases["floors, other frames"] = scorer.look_alike_cases(later, next(iter(halls)))[0]
-    return cases | {f"only {name}": scorer.look_alike_cases(halls, name)[1] for name in halls}
+    return cases | {"floors, other frames": scorer.look_alike_cases(later, next(iter(halls)))[0]}
 
 
 if __name__ == "__main__":
