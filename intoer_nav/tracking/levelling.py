@@ -7,17 +7,18 @@ import numpy as np
 
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.position import Match
+from intoer_nav.tracking.verification import Verification
 from intoer_nav.vision.fixtures import Fixtures
 from intoer_nav.vision.geometry import candidate_pairs
 from intoer_nav.vision.lens import lens_log_zoom
 from intoer_nav.vision.picture import AS_IS, Levelling, Picture
 
 # Undoing a lens difference that is not there would move every match along the route.
-NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.16
+NEGLIGIBLE_DEG, NEGLIGIBLE_LOG_ZOOM = 5.0, 0.13
 TRIAL_DEG = ((22.0, -22.0), (42.0, -42.0))
 TRIAL_HANDICAP = 0.03  # of similarity: a camera is usually worn as it was a moment ago
 LENS_EVERY_S = 1.9
-SETTLED_LENS_EVERY_S = 4.9  # while the last measurement agreed
+RIGID_SHARE = 0.6  # of the pairs. Where RANSAC keeps fewer, as with a fisheye, zoom misleads
 LENS_LEARNING_RATE = 0.3
 LENS_INLIERS = 25
 CLEAR_ROLL_INLIERS = 50
@@ -47,17 +48,19 @@ class Leveller:
         fits[0] += TRIAL_HANDICAP
         return described[int(np.argmax(fits))]
 
-    def learn(self, time_s: float, match: Match | None, sure: bool) -> None:
+    def learn(self, time_s: float, verified: Verification | None, sure: bool) -> None:
         """Takes each frame's best verified match."""
-        self._searching = match is None and not sure
-        if match is None:
+        self._searching = verified is None and not sure
+        if verified is None:
             return
+        match = verified.match
         # Matching favours the roll it was given, so faint matches alone would let it run away.
         faintness = max(0.0, 1 - match.pairs.inliers / CLEAR_ROLL_INLIERS)
         self._roll_deg = match.pairs.roll_deg * (1 - 0.5 * faintness)
-        if match.pairs.inliers >= LENS_INLIERS and time_s >= self._lens_due_s:
-            surprising = abs(self._learn_lens(match)) > NEGLIGIBLE_LOG_ZOOM
-            self._lens_due_s = time_s + (LENS_EVERY_S if surprising else SETTLED_LENS_EVERY_S)
+        enough = max(LENS_INLIERS, RIGID_SHARE * verified.fit)
+        if match.pairs.inliers >= enough and time_s >= self._lens_due_s:
+            self._lens_due_s = time_s + LENS_EVERY_S
+            self._learn_lens(match)
 
     def _others(self, usual: Levelling) -> list[Levelling]:
         if not self._searching:
@@ -65,19 +68,17 @@ class Leveller:
         trials = [Levelling(roll_deg, usual.log_zoom) for roll_deg in next(self._trials)]
         return trials if usual == AS_IS else [AS_IS, trials[usual.roll_deg < 0]]
 
-    def _learn_lens(self, match: Match) -> float:
-        """Returns how far the measurement was from the estimate."""
+    def _learn_lens(self, match: Match) -> None:
         beside = self._atlas.beside(match.entry)
         if not beside:
-            return 0.0
+            return
         step = candidate_pairs(self._atlas.points(beside[-1]), match.pairs.reference)
         if (log_zoom := lens_log_zoom(match.pairs, step)) is None:
-            return 0.0
+            return
         error = log_zoom - self._log_zoom
         # Where one step zooms a lot, a small error in steps is a large one in zoom.
         moved = self._log_zoom + error * LENS_LEARNING_RATE / (1 + (step.log_zoom / 0.07) ** 2)
         self._log_zoom = max(-MAX_LOG_ZOOM, min(MAX_LOG_ZOOM, moved))
-        return error
 
     def _best_similarity(self, descriptor: np.ndarray) -> float:
         return float(

@@ -66,7 +66,7 @@ class Localiser:
         support = (here.match, *here.beside) if here and sure else ()
         memory = Memory(time_s, descriptor, points, self._belief, bool(here), bool(support))
         self._recall.keep(memory, novelty)
-        self._leveller.learn(time_s, here.match if here and outcome.verified else None, sure)
+        self._leveller.learn(time_s, here if outcome.verified else None, sure)
         stands = same and position.pace < STANDING_PACE
         self._every_s = STANDING_LOOK_EVERY_S if stands else LOOK_EVERY_S
         easy = here and sure and here.features.inlier_share >= STRONG_SHARE
