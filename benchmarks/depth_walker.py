@@ -49,6 +49,14 @@ class Outcome:
     route_bytes: int
     warnings_s: list[float]  # for each hazard reached, how long before that its warning had ended
 
+    def __str__(self) -> str:
+        return (
+            f"{self.course.length_m:.0f} m: {'arrived' if self.arrived else 'did not arrive'}."
+            f" Calls late by {np.round(self.call_errors_m, 1).tolist()} m;"
+            f" {self.uncalled} turns not called."
+            f" Warned {np.round(self.warnings_s, 1).tolist()} s ahead."
+        )
+
 
 def hazards_on(course: Course, seed: int) -> list[tuple[float, Mark]]:
     """About one in 20 metres, some with a note, and some close behind another."""
@@ -107,7 +115,9 @@ def scored(
     corners_xy, errors_m, wrong_side, called = course.corners_xy[1:-1], [], 0, set()
     for moment in moments:
         for said in moment.heard:
-            if said.kind in (Kind.TURN, Kind.MAYBE_TURN):
+            if said.kind in (Kind.TURN, Kind.MAYBE_TURN) and not len(corners_xy):
+                wrong_side += 1
+            elif said.kind in (Kind.TURN, Kind.MAYBE_TURN):
                 corner = int(np.linalg.norm(corners_xy - moment.xy, axis=1).argmin())
                 past_m = (moment.xy - corners_xy[corner]) @ direction(course.headings_deg[corner])
                 errors_m.append(float(past_m + REACTION_S * WALKING_PACE_M_S))
@@ -133,18 +143,13 @@ def main() -> None:
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.count):
         outcome = trial(seed, models, arguments.record_fps, settings)
         outcomes.append(outcome)
-        print(
-            f"Seed {seed}, {outcome.course.length_m:.0f} m:",
-            "arrived." if outcome.arrived else "did not arrive.",
-            f"Calls late by {np.round(outcome.call_errors_m, 1).tolist()} m;",
-            f"{outcome.uncalled} turns not called.",
-            f"Warned {np.round(outcome.warnings_s, 1).tolist()} s ahead.",
-            flush=True,
-        )
-    _summarise(outcomes)
+        print(f"Seed {seed}, {outcome}", flush=True)
+    summarise(outcomes)
+    length_m = sum(outcome.course.length_m for outcome in outcomes)
+    print(f"Route files: {sum(o.route_bytes for o in outcomes) / length_m / 1e3:.0f} MB a km.")
 
 
-def _summarise(outcomes: Sequence[Outcome]) -> None:
+def summarise(outcomes: Sequence[Outcome]) -> None:
     errors_m = np.abs(np.concatenate([outcome.call_errors_m for outcome in outcomes]))
     length_m = sum(outcome.course.length_m for outcome in outcomes)
     print(f"Arrived: {sum(o.arrived for o in outcomes)} of {len(outcomes)}, over {length_m:.0f} m.")
@@ -154,7 +159,6 @@ def _summarise(outcomes: Sequence[Outcome]) -> None:
     warnings_s = np.concatenate([outcome.warnings_s for outcome in outcomes])
     print(f"Hazards reached: {len(warnings_s)}. Heard in time: {(warnings_s >= 0).sum()}.")
     print(f"Time to react: median {np.median(warnings_s):.1f} s, least {warnings_s.min():.1f} s.")
-    print(f"Route files: {sum(o.route_bytes for o in outcomes) / length_m / 1e3:.0f} MB a km.")
     print("Said:", dict(sum((outcome.kinds for outcome in outcomes), Counter())))
 
 

@@ -5,14 +5,18 @@ It does no I/O and has no clock, so the same events always give the same result.
 
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from intoer_nav.errors import UnreadableFrame
 from intoer_nav.frame import Frame
+from intoer_nav.guidance.choices import place_called
 from intoer_nav.guidance.dialogue import Dialogue, SpeechTimer
-from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Step, Tick, Wake
+from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Step, Tick, Wake
+from intoer_nav.guidance.journey import Journey
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.lane.watch import LaneWatch
 from intoer_nav.network.atlas import Atlas
+from intoer_nav.network.ground import Network
 from intoer_nav.routes.route import Route
 from intoer_nav.tracking.localiser import Localiser
 from intoer_nav.tracking.metric import MetricTracker
@@ -41,12 +45,16 @@ class Navigator:
         if tracker is None and atlas is not None:
             tracker = MetricTracker(Localiser(atlas, self._settings.geometry), atlas)
         self._tracker: Tracker = tracker or _Nowhere()
-        self._dialogue.use(atlas.routes if atlas else ())
+        self._dialogue.use(atlas.network if atlas else Network(()))
 
     @property
     def route(self) -> Route | None:
         """The one the wearer chose, or else was last confirmed on, or else the only one."""
-        return self._dialogue.route
+        return self._dialogue.choices.route
+
+    @property
+    def journey(self) -> Journey:
+        return self._dialogue.journey
 
     @property
     def muted(self) -> bool:
@@ -71,12 +79,22 @@ class Navigator:
             said = dialogue.respond(self._position, faults, command)
         else:
             said = dialogue.follow_voice(event)
-        return Step(self._position, said, dialogue.schedule.wake_s, dialogue.lane.outlook.things)
+        ahead = dialogue.lane.outlook.things
+        return Step(self._position, said, dialogue.schedule.wake_s, ahead, dialogue.bearing_deg)
 
-    def follow(self, events: Iterable[Event]) -> Iterator[tuple[Event, Step]]:
+    def destination(self, name: str, time_s: float) -> Command:
+        """The request for a place by its name. Raises UserError unless there is just one."""
+        return Command(time_s, Request.CHOOSE_DESTINATION, place_called(self.journey, name).ids[0])
+
+    def follow(
+        self, events: Iterable[Event], to: str | None = None
+    ) -> Iterator[tuple[Event, Step]]:
         """A whole walk, and after it the speech that was still waiting."""
-        step = None
+        step, request = None, None if to is None else self.destination(to, 0.0)
         for event in events:
+            if request and step is None:
+                request = replace(request, time_s=event.time_s)
+                yield request, self.handle(request)
             yield event, (step := self.handle(event))
         while step and step.wake_s is not None:
             wake = Wake(step.wake_s)

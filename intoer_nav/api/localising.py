@@ -10,6 +10,7 @@ from typing import Any
 from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
 from intoer_nav.guidance.log import rows
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.joining.assembly import open_network
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.papers.frame_by_frame import FrameByFrame
@@ -28,6 +29,7 @@ def localise(
     source: AnySource,
     routes: AnyPath | Iterable[AnyPath] = (),
     *,
+    to: str | None = None,
     fps: float | None = None,
     settings: Settings | None = None,
     models: AnyPath | None = None,
@@ -38,7 +40,7 @@ def localise(
         source_of(source, fps) as frames,
         open_navigator(paths, settings or Settings(), optional_path(models)) as (navigator, _),
     ):
-        yield from rows(navigator.follow(frames), only_frames=True)
+        yield from rows(navigator.follow(frames, to), only_frames=True)
 
 
 @contextmanager
@@ -48,7 +50,7 @@ def open_navigator(
     if not routes:
         yield Navigator(None, settings, Timer(settings)), None
         return
-    with Atlas.open(routes, models_for(models, preset)) as atlas:
+    with (Atlas.open if preset else open_network)(routes, models_for(models, preset)) as atlas:
         if preset:
             log.warning(NEVER_REJECTS)
         tracker = FrameByFrame(atlas, settings.geometry) if preset else None

@@ -11,9 +11,11 @@ from threading import Event
 from intoer_nav.api.arguments import AnyPath, AnySource, optional_path, source_of
 from intoer_nav.errors import RouteError, SourceError
 from intoer_nav.frame import Frame
+from intoer_nav.guidance.catalogue import is_automatic_name
+from intoer_nav.joining.review import review
+from intoer_nav.network.places import joins, meetings
 from intoer_nav.papers.preset import Preset, models_for
 from intoer_nav.recording.recorder import Recorder
-from intoer_nav.recording.review import review
 from intoer_nav.recording.weak import WeakStretch
 from intoer_nav.routes.planned_marks import MarkPlacer, PlannedMark, clock
 from intoer_nav.routes.replacing import replacing
@@ -30,6 +32,7 @@ class Recording:
     route: Route
     weak_stretches: Sequence[WeakStretch]
     path: Path  # beside the old route, if a forced recording was cut short
+    meets: Sequence[str] = ()  # the names of the routes in its folder that it joins
 
 
 def record(
@@ -65,8 +68,11 @@ def record(
         recorded = writer.route()
     if draft != path and not recorded.finished:
         return Recording(recorded, (), draft)
-    # The published method is for measuring, and what is weak is judged for ours.
-    return Recording(read_route(path), () if preset else review(path, loaded), path)
+    if preset:  # the published method is for measuring, and a review is by ours
+        return Recording(read_route(path), (), path)
+    weak, network = review(path, loaded)
+    met = meetings(network, joins(network, is_automatic_name), network.number[recorded.id])
+    return Recording(read_route(path), weak, path, [other.name for other in met])
 
 
 def _planned(places: AnyPath | None) -> Sequence[PlannedMark]:

@@ -20,46 +20,51 @@ That scene was simulated. To try a real one, film a walk, then film it again:
 
 
 def demo() -> None:
-    """Record and walk a route in a simulated street. Needs no camera."""
+    """Record two routes, and walk over both, in a simulated street. Needs no camera."""
     from intoer_nav.guidance.settings import Settings
 
     settings = Settings(steering=True)
     with TemporaryDirectory() as folder:
-        said = _record_and_walk(Path(folder, "market.route"), settings)
+        said = _record_and_walk(Path(folder), settings)
     _speak(said, settings)
     for line in NEXT_STEPS.splitlines():
         show(line)
 
 
-def _record_and_walk(path: Path, settings: "Settings") -> list["Announcement"]:
+def _record_and_walk(folder: Path, settings: "Settings") -> list["Announcement"]:
     import math
 
-    from intoer_nav.network.atlas import Atlas
+    from intoer_nav.joining.assembly import open_network
     from intoer_nav.routes.marks import Hazard, Mark
     from intoer_nav.simulation import Course, Walk, World
     from intoer_nav.simulation.trial import LANE_WIDTH_M, first_visit, guide_walker, record_walk
     from intoer_nav.vision.loading import load_models
 
-    world = World(Course([17, 15, 12, 10], [90, -90, 45]), SEED, width_m=LANE_WIDTH_M)
-    marks = [
-        (8.0, Mark(0, name="the bakery")),
-        (25.0, Mark(0, hazard=Hazard.KERB)),
-        (world.course.length_m, Mark(0, name="the library door")),
-    ]
-    show("Recording a route in a simulated street, with a simulated depth camera.")
+    # They part at the first corner and meet again. The way to the library is the shorter first
+    # part of one, and then the end of the other.
+    station = Course([14, 14, 48], [90, -90])
+    library = Course([14, 12, 20, 26, 14, 12], [-90, 90, 90, -90, 90])
+    world = World(station, SEED, others=[library], width_m=LANE_WIDTH_M)
+    marks: dict[str, tuple[Course, list[tuple[float, Mark]]]] = {
+        "station": (station, [(8, Mark(0, "the bakery")), (38, Mark(0, hazard=Hazard.KERB))]),
+        "library": (library, [(library.length_m, Mark(0, "the library door"))]),
+    }
+    show("Recording two routes from one door, in a simulated street with a simulated depth camera.")
     models, said = load_models(), []
-    route = record_walk(path, Walk(world, first_visit(SEED)), models, marks)
-    turns = ", ".join(mark.turn for mark in route.marks if mark.turn)
-    show(f"Recorded {route.length_m:.0f} metres. Turns found from the path: {turns}.")
-    show("Now a simulated walker follows it: off-centre, in other light, among passers-by.")
+    for name, (course, own) in marks.items():
+        walk = Walk(world, first_visit(SEED + (course is library)), course=course)
+        route = record_walk(folder / f"{name}.route", walk, models, own)
+        turns = ", ".join(mark.turn for mark in route.marks if mark.turn)
+        show(f"Route {name}: {route.length_m:.0f} metres. Turns found from the path: {turns}.")
+    show("Now a simulated walker asks for the library door. The shortest way uses both routes.")
     show("They drift, and act only on what they hear. Steering is on.")
-    with Atlas.open([path], models) as atlas:
-        for moment in guide_walker(world, atlas, settings, SEED):
+    with open_network(sorted(folder.glob("*.route")), models) as atlas:
+        for moment in guide_walker(world, atlas, settings, SEED, to="the library door"):
             for announcement in moment.said:
                 show(f"  At {announcement.start_s:.0f} seconds: {announcement.text}")
                 said.append(announcement)
-    left_m = math.dist(moment.xy, world.course.corners_xy[-1])
-    show(f"The walker stopped {left_m:.1f} metres from the end of the route.")
+    left_m = math.dist(moment.xy, library.corners_xy[-1])
+    show(f"The walker stopped {left_m:.1f} metres from the library door.")
     return said
 
 

@@ -53,8 +53,8 @@ def _describe(reader: "RouteReader") -> None:
 
 
 def _write_page(reader: "RouteReader", path: Path, models: Path | None) -> None:
+    from intoer_nav.joining.review import review
     from intoer_nav.pages.route_page import route_page
-    from intoer_nav.recording.review import review
     from intoer_nav.vision.loading import load_models
 
-    write_private(path, route_page(reader, review(reader.path, load_models(models))))
+    write_private(path, route_page(reader, review(reader.path, load_models(models)).weak_stretches))

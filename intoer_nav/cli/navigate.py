@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption
+from intoer_nav.cli.options import FpsOption, FromOption, ModelsOption, ToOption
 from intoer_nav.cli.terminal import show
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ OutputOption = Annotated[
 
 def navigate(
     maps: SomeMapsOption = None,
+    to: ToOption = None,
     source: FromOption = None,
     fps: FpsOption = None,
     config: ConfigOption = None,
@@ -78,7 +79,7 @@ def navigate(
 
     settings = settings_from(config, routes=routes, output=output, save_walks=save_walks)
     feed = Recording(source, fps) if source else LiveCamera(settings.camera)
-    plan = Plan(settings, feed, tuple(maps or ()), models)
+    plan = Plan(settings, feed, tuple(maps or ()), models, to)
     run_service(plan, stop, _print, sys.stdin.fileno() if sys.stdin else None, power_off)
 
 

@@ -28,3 +28,7 @@ ModelsOption = Annotated[
     Path | None,
     Option("--models", metavar="DIR", readable=False, help="Weights in place of the bundled ones."),
 ]
+ToOption = Annotated[
+    str | None,
+    Option("--to", metavar="PLACE", help="A named place to be guided to, over any of the routes."),
+]

@@ -137,6 +137,7 @@ def link(
 ) -> None:
     """Link the route that leads back."""
     from intoer_nav.routes.store.reader import read_route
+    from intoer_nav.routes.summary import lacking
 
     back = read_route(way_back)
     with _editing(route) as (writer, recorded):
@@ -144,6 +145,8 @@ def link(
             raise UserError("A route cannot be its own way back. Record the return walk.")
         writer.link_return(back.id)
     show(f"The way back from {recorded.name} is now {back.name}.")
+    for line in [*lacking(recorded, back), *lacking(back, recorded)]:
+        show(line)
 
 
 @places.command()

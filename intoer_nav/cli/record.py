@@ -57,6 +57,8 @@ def record(
     show(f"Recorded {recorded.route.name} in {recorded.path}.")
     for line in overview(recorded.route, recorded.path):
         show(line)
+    if recorded.meets:
+        show(f"It meets these routes in its folder: {', '.join(recorded.meets)}.")
     for weak in recorded.weak_stretches:
         stretch = where(recorded.route, weak.first_frame, weak.last_frame)
         show(f"Weak stretch at {stretch}. {weak}.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, SourceArgument
+from intoer_nav.cli.options import FpsOption, MapsOption, ModelsOption, SourceArgument, ToOption
 from intoer_nav.cli.outputs import check_output, writing
 from intoer_nav.cli.preset_option import PresetOption
 from intoer_nav.cli.terminal import show
@@ -20,12 +20,12 @@ from intoer_nav.errors import SourceError, UserError
 if TYPE_CHECKING:
     from intoer_nav.guidance.announcement import Announcement
     from intoer_nav.guidance.events import Event, Step
-    from intoer_nav.navigator import Navigator
 
 
 def replay(
     source: SourceArgument,
     maps: MapsOption = None,
+    to: ToOption = None,
     jsonl: Annotated[
         Path | None, Option(metavar="FILE", readable=False, help="Write a JSON line a frame.")
     ] = None,
@@ -67,10 +67,12 @@ def replay(
             walks.read_walk(source) if saved else opened.enter_context(open_source(source, fps))
         )
         navigator, atlas = opened.enter_context(open_navigator(maps, settings, models, preset))
-        transcript = _Transcript(navigator)
+        if to is not None:
+            navigator.destination(to, 0.0)  # refuses a mistake before anything is written
+        transcript = _Transcript()
         opened.enter_context(writing(jsonl))
         lines = opened.enter_context((jsonl or Path(os.devnull)).open("w", encoding="utf-8"))
-        for row in rows(transcript.follow(events)):
+        for row in rows(transcript.follow(navigator.follow(events, to))):
             lines.write(json.dumps(row) + "\n")
         if not transcript.saw_picture:
             raise SourceError(f"{source} holds no frame that can be read.")
@@ -85,18 +87,17 @@ def replay(
 class _Transcript:
     """Prints what is said as it comes, timed from the start of the walk."""
 
-    def __init__(self, navigator: "Navigator") -> None:
-        self._navigator = navigator
+    def __init__(self) -> None:
         self._states: Counter[str] = Counter()
         self.said: list[Announcement] = []
         self.saw_picture = False
 
-    def follow(self, events: Iterable["Event"]) -> Iterator[tuple["Event", "Step"]]:
+    def follow(self, walk: Iterable[tuple["Event", "Step"]]) -> Iterator[tuple["Event", "Step"]]:
         from intoer_nav.frame import Frame
         from intoer_nav.routes.planned_marks import clock
 
         start_s = None
-        for event, step in self._navigator.follow(events):
+        for event, step in walk:
             start_s = event.time_s if start_s is None else start_s
             if isinstance(event, Frame):
                 self._states[step.position.state] += 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from intoer_nav.device.agenda import Utterance
 from intoer_nav.device.settings import DeviceSettings
 from intoer_nav.device.worker.feed import Feed
+from intoer_nav.guidance.announcement import Clip
 from intoer_nav.guidance.events import Command, Fault, VoiceEvent
 from intoer_nav.routes.marks import Hazard, Turn
 from intoer_nav.routes.route import Route
@@ -19,10 +20,12 @@ class Plan:
     feed: Feed
     maps: tuple[Path, ...] = ()  # in place of the routes folder's
     models: Path | None = None
+    to: str | None = None  # a place's name
     under_way: bool = False  # it has started once, so a fault is now spoken rather than fatal
 
 
 class Do(Enum):
+    LIST_PLACES = auto()
     START_RECORDING = auto()
     PIN = auto()  # the next mark belongs here, however long the wearer takes to choose its kind
     END_HAZARD = auto()
@@ -66,7 +69,8 @@ class Status:
     tracking: bool = False  # confirmed, or recording usable pictures
     recording: bool = False
     muted: bool = False
-    route_id: str | None = None
+    has_choice: bool = False  # at the first fix there were several places to go to, and no goal
+    bearing_deg: int | None = None  # of the path, while the steering tone should sound
     in_force: tuple[Command | Fault, ...] = ()  # choices and faults that still hold
     playing_since_s: float | None = None
 
@@ -91,6 +95,18 @@ class Loading:
 class Library:
     routes: tuple[Route, ...] = ()
     files: dict[str, Path] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Destination:
+    ids: tuple[str, ...]
+    name: Clip
+    route: Clip | None  # where another place has the same name
+
+
+@dataclass(frozen=True)
+class Destinations:
+    places: tuple[Destination, ...]
 
 
 @dataclass(frozen=True)

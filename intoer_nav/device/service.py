@@ -19,7 +19,7 @@ from intoer_nav.device.battery import Gauge
 from intoer_nav.device.controls.keys import Key, Keys
 from intoer_nav.device.controls.naming import Naming
 from intoer_nav.device.controls.panel import Panel
-from intoer_nav.device.messages import Library, NameWanted, Plan, Recorded, Report
+from intoer_nav.device.messages import Destinations, Library, NameWanted, Plan, Recorded, Report
 from intoer_nav.device.preferences import Preferences
 from intoer_nav.device.prompts import Prompts
 from intoer_nav.device.supervisor import Health, Supervisor
@@ -29,6 +29,7 @@ from intoer_nav.guidance.events import Fault, FaultKind, Request
 
 POLL_S = 0.1
 CHORES_EVERY_S = 1.0
+LULL_S = 0.5
 STILL_LOADING_EVERY_S = 15.0
 
 
@@ -66,7 +67,7 @@ class _Service:
         self._panel = Panel(supervisor, voice, self._prompts, preferences)
         self._gauge = Gauge(settings.battery, settings.low_battery_percent)
         self._naming: Naming | None = None
-        self._ready = self._stalled = self._recording = False
+        self._ready = self._stalled = self._recording = self._offered = False
         self._chores_s = self._reminded_s = 0.0
 
     def is_over(self) -> bool:
@@ -90,6 +91,7 @@ class _Service:
         for key in pressed:
             self._press(key)
         self._panel.menu.close_if_left()
+        self._offer_destinations()
         self._tell_core()
         if self._ready and self._voice.headset_returned.is_set():
             self._welcome_back()
@@ -132,14 +134,28 @@ class _Service:
         self._tell_core()
         self._panel.ask(Request.WHERE_AM_I)
 
+    def _offer_destinations(self) -> None:
+        """Once, in the first lull after the first fix. It leaves the keys as they were."""
+        status = self._supervisor.status
+        wanted = status.has_choice and not (self._offered or status.muted or status.recording)
+        if wanted and self._voice.quiet_s > LULL_S and not self._panel.menu.is_open:
+            self._offered = True
+            self._voice.say(replace(self._prompts.say("device.where_to"), rank=Rank.NOTE))
+
     def _tell_core(self) -> None:
         while self._voice.news:
             self._supervisor.send(self._voice.news.popleft())
 
     def _take(self, message: object) -> None:
         match message:
-            case Report(said=said) if said:
-                self._voice.say(*said)
+            case Report(status, said):
+                tone = self._voice.settings.steering_tone
+                self._voice.steering_tone.point(status.bearing_deg if tone else None)
+                if said:
+                    self._voice.say(*said)
+            case Destinations(places):
+                self._offered = True
+                self._panel.list_destinations(places)
             case NameWanted(mark_id) if self._naming is None:
                 self._naming = Naming(mark_id, self._voice, self._prompts)
             case Recorded(_, proposals) if proposals:

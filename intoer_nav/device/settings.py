@@ -18,6 +18,7 @@ class DeviceSettings(Settings):
     )
     low_battery_percent: int = Field(default=15, ge=1, le=90)
     tick: bool = True
+    steering_tone: bool = True  # where steering is on
     routes: Path | None = None
     save_walks: Path | None = None
 

@@ -15,7 +15,8 @@ from intoer_nav.device.audio.headset import Headset
 from intoer_nav.device.audio.server import PLACEHOLDER_SINK
 from intoer_nav.device.prompts import standard_phrases
 from intoer_nav.device.settings import DeviceSettings
-from intoer_nav.guidance.announcement import Priority
+from intoer_nav.device.steering_tone import SteeringTone
+from intoer_nav.guidance.announcement import Priority, Rank
 from intoer_nav.guidance.delivery import PAUSE_S
 from intoer_nav.guidance.events import Busy, Unheard
 from intoer_nav.speech.espeak import SpeechError
@@ -41,7 +42,7 @@ class Voice:
         """Raises SpeechError."""
         self.settings = settings  # may be replaced, for another rate or volume
         self.news: deque[Busy | Unheard] = deque()  # for the core
-        self.ticking = False
+        self.ticking, self.steering_tone = False, SteeringTone()
         self.headset_returned = threading.Event()
         self.connections = 0  # of something that can be heard
         self._headset, self._on_said = headset, on_said
@@ -61,6 +62,10 @@ class Voice:
     def idle(self) -> bool:
         with self._lock:
             return not self._agenda
+
+    @property
+    def quiet_s(self) -> float:
+        return time.monotonic() - self._free_s if self.idle else 0.0
 
     @property
     def answering(self) -> bool:
@@ -103,9 +108,11 @@ class Voice:
             if self._alive_s >= self._awake_s:
                 self._speak()
             if self.idle:
+                self._steer()
                 self._tick()
                 self._render_ahead()
-            self._wake.wait(IDLE_POLL_S if self.idle and not self._to_render else BUSY_POLL_S)
+            busy = not self.idle or self._to_render or self.steering_tone.is_wanted
+            self._wake.wait(BUSY_POLL_S if busy else IDLE_POLL_S)
         self._follow_headset()
         self._headset.cut()
         self._play(tones.SHUTDOWN)
@@ -157,7 +164,8 @@ class Voice:
         self._play(self._sound_of(utterance))
         now_s = time.monotonic()
         if utterance.start_s is None:
-            self.news.append(Busy(now_s, self._free_s - now_s + FOR_A_KEY_S))
+            if utterance.rank >= Rank.ANSWER:
+                self.news.append(Busy(now_s, self._free_s - now_s + FOR_A_KEY_S))
         else:
             self._recent.append((self._free_s, utterance.start_s))
             if self._free_s - PAUSE_S > utterance.planned_end_s + ALMOST_OVER_S:
@@ -178,6 +186,10 @@ class Voice:
     def _play(self, samples: np.ndarray) -> None:
         self._headset.play(samples * (self.settings.volume_percent / 100))
         self._free_s = time.monotonic() + seconds(samples) + PAUSE_S
+
+    def _steer(self) -> None:
+        if (pulse := self.steering_tone.due()) is not None:
+            self._play(pulse)
 
     def _tick(self) -> None:
         if self.ticking and self.settings.tick and time.monotonic() > self._free_s + TICK_EVERY_S:

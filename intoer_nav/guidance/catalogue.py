@@ -1,5 +1,6 @@
 """Everything that is spoken, in one file for each language."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,14 @@ class Catalogue:
 @cache
 def load_catalogue(language: str) -> Catalogue:
     return Catalogue(PHRASES / f"{language}.yaml")
+
+
+@cache
+def is_automatic_name(name: str) -> bool:
+    """Such as "place 3", which the device gave in the language of the day."""
+    templates = (load_catalogue(language).templates["unnamed"] for language in languages())
+    patterns = (re.escape(text).replace(re.escape("{number}"), r"\d+") for text in templates)
+    return any(re.fullmatch(pattern, name) for pattern in patterns)
 
 
 def languages() -> list[str]:

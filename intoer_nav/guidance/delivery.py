@@ -8,10 +8,10 @@ from intoer_nav.guidance.announcement import Announcement, Phrase
 from intoer_nav.guidance.kinds import Cue, Kind
 
 PAUSE_S = 0.15  # between announcements
-RESUMED = (Kind.NOTE, Kind.PREVIEW, Kind.LOST)  # the others start again
+RESUMED = (Kind.NOTE, Kind.PREVIEW, Kind.LOST, Kind.OFF_PLAN)  # the others start again
 # Not the point of 11.10, and not the comma of "In 6 metres, turn left", which needs both halves.
 SENTENCE_END = r"(?<=[.!?;]) +|(?<=[。！？；])(?=.)"
-CLAUSE_END = re.compile(SENTENCE_END + r"|(?<=[^.!?;]{24},) +|(?<=[^。！？；]{10}，)(?=.)")
+CLAUSE_END = SENTENCE_END + r"|(?<=[^.!?;]{24},) +|(?<=[^。！？；]{10}，)(?=.)"
 
 SpeakingTime = Callable[[Phrase], float]
 
@@ -52,7 +52,9 @@ class Delivery:
         )
 
     def _clause_ends(self) -> list[re.Match[str]]:
-        return list(CLAUSE_END.finditer(self.words.text)) if self.cue.kind in RESUMED else []
+        # The tail of a list of hazards, taken up alone, would sound like a warning.
+        ends = CLAUSE_END if self.cue.kind is Kind.NOTE else SENTENCE_END
+        return list(re.finditer(ends, self.words.text)) if self.cue.kind in RESUMED else []
 
     def _end_of(self, words: Phrase) -> float:
         return self.start_s + self.speaking_s(self._headed(words))

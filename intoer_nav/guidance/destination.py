@@ -1,83 +1,102 @@
-"""The walker heads for the end of the route, unless they chose one of its places."""
+"""Arrival, the end of the recorded way, and what the wearer is told of each plan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from intoer_nav.guidance import table
-from intoer_nav.guidance.announcement import Phrase
-from intoer_nav.guidance.itinerary import Fix, Itinerary
+from intoer_nav.guidance import previews, table
+from intoer_nav.guidance.announcement import Rank
+from intoer_nav.guidance.itinerary import Ending, Fix
+from intoer_nav.guidance.journey import Journey, Plan
 from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.mark_cues import MarkCues
 from intoer_nav.guidance.progress import WAVER_S, Progress
+from intoer_nav.guidance.schedule import Heard
 from intoer_nav.guidance.spent import Topic
 from intoer_nav.guidance.wording import is_place
-from intoer_nav.routes.marks import Mark
-from intoer_nav.routes.route import Route
+from intoer_nav.network.places import way_back
+from intoer_nav.network.waypoints import Waypoint
 
 APPROACH = table.LAST_PLACE.lead
+PLAN = "plan"  # the key of what was said of it
 
 
 class Destination:
-    def __init__(
-        self, marks: MarkCues, progress: Progress, way_back: Callable[[Route], Route | None]
-    ) -> None:
-        self.chosen: tuple[str, int] | None = None  # the ids of a route and of its mark
-        self._marks, self._words = marks, marks.words
-        self._progress, self._way_back = progress, way_back
-        self._approaching: str | None = None  # the route whose end the walker is walking up to
+    def __init__(self, marks: MarkCues, progress: Progress, heard: Heard) -> None:
+        self._marks, self._words, self._progress, self._heard = marks, marks.words, progress, heard
+        self._approaching: Waypoint | None = None  # the end that the walker is walking up to
+        self._told: Plan | None = None
+        self._telling: Cue | None = None
 
-    def on(self, itinerary: Itinerary) -> Mark:
-        route = itinerary.route
-        marks = route.marks if self.chosen else ()
-        return next((mark for mark in marks if (route.id, mark.id) == self.chosen), itinerary.end)
-
-    def cues(self, fix: Fix, last: Fix) -> Iterator[Cue]:
+    def cues(self, journey: Journey, fix: Fix, last: Fix) -> Iterator[Cue]:
         """`last` is confirmed."""
-        goal, end = self.on(fix.itinerary), fix.itinerary.end
+        goal, end = fix.itinerary.destination, fix.itinerary.end
         if fix.confirmed:
-            self._follow_approach(fix, goal)
-        elif fix.time_s - last.time_s < WAVER_S or last.frame >= goal.frame:
+            self._follow_approach(journey, fix)
+            yield from self._news(journey.plan, fix)
+        elif fix.time_s - last.time_s < WAVER_S or last.along_s >= goal.along_s:
             return
         if goal is not end:
-            gap = fix.gap(goal.frame)
-            if gap.seconds_until(table.PASSED) >= 0 or self._progress.walked_up_to(goal.frame):
-                yield from self._arrival(table.ARRIVAL, fix, goal, goal)
-        elif self._approaching == fix.route.id:
+            passed = fix.gap(goal.along_s).seconds_until(table.PASSED) < 0
+            if not passed or self._progress.walked_up_to(goal.along_s):
+                is_last = end.along_s - goal.along_s < table.AT_END.seconds
+                rule = table.END if is_last else table.ARRIVAL
+                yield from self._arrival(rule, journey, fix, goal, goal)
+        elif fix.itinerary.ending is Ending.JOIN:
+            yield from self._marks.cue(table.JOIN, fix, end, self._words.route(fix.itinerary.route))
+        elif self._approaching == end and fix.itinerary.ending is not Ending.FORK:
             places = [mark for mark in fix.marks if is_place(mark)]
-            named = places and not fix.gap(places[-1].frame).behind_by(APPROACH)
-            rule = table.END if fix.route.finished else table.RECORDING_END
-            yield from self._arrival(rule, fix, end, places[-1] if named else None)
+            named = places and not fix.gap(places[-1].along_s).behind_by(APPROACH)
+            rule = table.END if fix.itinerary.route.finished else table.RECORDING_END
+            if journey.goal and rule is table.END:  # which is somewhere else
+                rule = table.DEAD_END
+            yield from self._arrival(rule, journey, fix, end, places[-1] if named else None)
 
-    def _follow_approach(self, fix: Fix, goal: Mark) -> None:
+    def _follow_approach(self, journey: Journey, fix: Fix) -> None:
         """A loop's start looks like its end, so being there is not enough."""
-        near_end = not fix.gap(fix.itinerary.end.frame).ahead_by(APPROACH)
+        goal, end = fix.itinerary.destination, fix.itinerary.end
+        near_end = not fix.gap(end.along_s).ahead_by(APPROACH)
         if not near_end:
-            self._approaching = fix.route.id
+            self._approaching = end
         elif self._progress.previous is None and not self._progress.resumed:
             self._approaching = None
-        arrived = Topic(table.ARRIVAL.name, fix.route.id, goal) in self._marks.spent
-        if arrived and goal is not fix.itinerary.end:
-            self.chosen, self._approaching = None, None if near_end else self._approaching
+        if goal is not end and Topic(table.ARRIVAL.name, goal) in self._marks.spent:
+            journey.head_for(None)
+            self._approaching = None if near_end else self._approaching
 
-    def _arrival(self, rule: table.Rule, fix: Fix, goal: Mark, named: Mark | None) -> Iterator[Cue]:
-        words, route = self._words, fix.route
-        what = words.end(route) if goal is fix.itinerary.end else words.place(route, goal)
+    def _news(self, plan: Plan | None, fix: Fix) -> Iterator[Cue]:
+        """A plan is spoken when it is the first for its goal, a detour, or none is left."""
+        told, self._told = self._told, plan
+        if plan and plan is not told:
+            same = told and told.goal is plan.goal and bool(told.legs) == bool(plan.legs)
+            if plan.off_plan or not same:
+                self._heard.pop(PLAN, None)
+                kind = Kind.OFF_PLAN if plan.off_plan else Kind.PREVIEW
+                rank = Rank.NOTE if plan.legs and not plan.off_plan else Rank.CORRECTION
+                self._telling = Cue.of(
+                    kind, previews.plan(self._words, plan, fix), key=PLAN, rank=rank
+                )
+        if plan and self._telling and PLAN not in self._heard:
+            yield self._telling
+
+    def _arrival(
+        self, rule: table.Rule, journey: Journey, fix: Fix, goal: Waypoint, named: Waypoint | None
+    ) -> Iterator[Cue]:
+        words, itinerary = self._words, fix.itinerary
+        at_end = goal is itinerary.end
+        outlook = [words.tell("mark.route_ends", route=words.route(itinerary.route))] * at_end
+        near_end = itinerary.end.along_s - goal.along_s <= APPROACH.seconds
+        if near_end and way_back(journey.network, itinerary.route):
+            outlook.append(words.tell("mark.way_back"))
+        is_there = named and abs(goal.along_s - named.along_s) <= table.AT_END.seconds
+        what = words.place(named) if named and is_there else words.end(itinerary)
         for cue in self._marks.cue(rule, fix, goal, what):
             if cue.kind is not Kind.ARRIVED:
                 pass
-            elif goal is named and fix.gap(goal.frame).seconds_until(table.JUST_PASSED) < 0:
+            elif not at_end and fix.gap(goal.along_s).seconds_until(table.JUST_PASSED) < 0:
                 cue.phrase = words.tell("answer.destination_behind", place=what)
             else:
-                cue.phrase = self._with_outlook(cue.phrase, fix, goal)
+                cue.phrase = words.joined(cue.phrase, *outlook)
                 if named:  # its name has just been heard, or is said now
-                    arrived = words.tell("mark.arrived_at", what=words.place(route, named))
-                    cue.sequel, cue.follows = cue.phrase, (route.id, named)
-                    cue.phrase = self._with_outlook(arrived, fix, goal)
+                    arrived = words.tell("mark.arrived_at", what=words.place(named))
+                    cue.sequel, cue.follows = cue.phrase, named
+                    cue.phrase = words.joined(arrived, *outlook)
             yield cue
-
-    def _with_outlook(self, arrived: Phrase, fix: Fix, goal: Mark) -> Phrase:
-        words, at_end = self._words, goal is fix.itinerary.end
-        return words.joined(
-            arrived,
-            words.tell("mark.route_ends", route=words.route(fix.route)) if at_end else None,
-            words.tell("mark.way_back") if self._way_back(fix.route) else None,
-        )

@@ -16,7 +16,7 @@ class Request(StrEnum):
     MUTE = "mute"
     UNMUTE = "unmute"
     CHOOSE_ROUTE = "choose_route"  # argument: a route's id, or None for any route
-    CHOOSE_DESTINATION = "choose_destination"  # argument: a mark's id, or None for the end
+    CHOOSE_DESTINATION = "choose_destination"  # argument: one of a place's ids, or None for none
     PREVIEW = "preview"
     GO_BACK = "go_back"  # switch to the linked return route
 
@@ -109,3 +109,4 @@ class Step:
     said: tuple[Announcement, ...] = ()  # all that has begun since the event before
     wake_s: float | None = None  # when more may begin, if no event comes first
     ahead: tuple[Thing, ...] = ()  # in the lane, spoken or not
+    bearing_deg: float | None = None  # of the path, to the right of the camera, while steering

@@ -1,81 +1,73 @@
-"""A route as guidance sees it, and how far its marks are from the walker."""
+"""A path as guidance sees it, and a place on it where the walker may be."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
 
-from intoer_nav.routes.marks import Hazard, Mark
-from intoer_nav.routes.route import WALKING_PACE_M_S, Route
+from intoer_nav.guidance.gaps import Gap, Reach
+from intoer_nav.network.forks import Fork, forks
+from intoer_nav.network.ground import JUNCTION_S, Network
+from intoer_nav.network.measures import Measures
+from intoer_nav.network.paths import Path
+from intoer_nav.network.places import Place
+from intoer_nav.network.waypoints import SAME_SPOT_S, Waypoint, waypoints
+from intoer_nav.routes.marks import Hazard
+from intoer_nav.routes.route import Route
 from intoer_nav.tracking.position import Position, State
+from intoer_nav.typed.values import plain
 
 NEARBY_S = 20.0  # of walking: no rule looks further
 SILENT_HAZARDS = (Hazard.CROSSING, Hazard.PLATFORM)
-
-
-class Reach(NamedTuple):
-    """A limit in metres where depth measured the way, and in seconds of walking elsewhere."""
-
-    metres: float
-    seconds: float
-
-
-HERE = Reach(0, 0)
 UNMARKED_STRETCH = Reach(15, 12)  # how long a crossing or platform with no end is taken to last
-CORNER = Reach(2, 2)
+CORNER, PAST_CORNER = Reach(2, 2), Reach(1, 2)
+BENDS_S = (-0.9, 1.7)  # the same, in walking time
 AT_HAZARD = Reach(2, 2.5)
 
 
-class Gap(NamedTuple):
-    """How far ahead something is; negative behind. Only `metres` may be spoken."""
-
-    metres: float | None
-    seconds: float
-
-    def ahead_by(self, reach: Reach) -> bool:
-        return self.seconds > reach.seconds if self.metres is None else self.metres > reach.metres
-
-    def behind_by(self, reach: Reach) -> bool:
-        return self.reversed().ahead_by(reach)
-
-    def within(self, behind: Reach, ahead: Reach) -> bool:
-        return not (self.ahead_by(ahead) or self.behind_by(behind))
-
-    def reversed(self) -> "Gap":
-        return self.divided(-1)
-
-    def divided(self, factor: float) -> "Gap":
-        return Gap(None if self.metres is None else self.metres / factor, self.seconds / factor)
-
-    def less(self, seconds: float) -> "Gap":
-        metres = None if self.metres is None else self.metres - seconds * WALKING_PACE_M_S
-        return Gap(metres, self.seconds - seconds)
-
-    def seconds_until(self, reach: Reach) -> float:
-        """At the recorded pace, until it is only that far ahead."""
-        if self.metres is None:
-            return self.seconds - reach.seconds
-        return (self.metres - reach.metres) / WALKING_PACE_M_S
+class Ending(Enum):
+    ROUTE = auto()  # the end of `route`
+    FORK = auto()  # at which the walker's way is not known
+    JOIN = auto()  # where `route` is to be found
 
 
 class Itinerary:
-    def __init__(self, route: Route) -> None:
-        self.route = route
-        self.end = Mark(int(route.keyframes.frame[-1]), id=-1)
-        self.walking_s = lru_cache(256)(route.walking_s)
-        self._mark_s = [route.walking_s(mark.frame) for mark in route.marks]
-        self.hazards = [mark for mark in route.marks if mark.hazard]
-        self._hazard_s = [route.walking_s(mark.frame) for mark in self.hazards]
-        lengths_s = [route.walking_s(end_of(m)) - s for m, s in zip(self.hazards, self._hazard_s)]
-        self._longest_hazard_s = max(lengths_s, default=0.0)
+    def __init__(
+        self,
+        network: Network,
+        path: Path,
+        route: Route,
+        ending: Ending = Ending.ROUTE,
+        goal: tuple[Place, float] | None = None,
+    ) -> None:
+        """`goal` comes with how far along it is. Itineraries of one id count from one spot."""
+        self.network, self.path, self.route, self.ending = network, path, route, ending
+        owner = int(network.owner(start_s := path.pieces[0][0]))
+        self.id = f"{network.routes[owner].id} {start_s - network.start_s[owner]:.0f}"
+        self.marks, self.forks = waypoints(network, path), list(forks(network, path))
+        self.hazards = [mark for mark in self.marks if mark.hazard]
+        self.end = Waypoint((ending, route.id), path.length_s)
+        self.destination = self._marking(*goal) if goal else self.end
+        self._measures = Measures(network, path)
+        self.metres_between = self._measures.metres_between
 
-    def marks_near(self, walking_s: float) -> tuple[Mark, ...]:
-        first = bisect_left(self._mark_s, walking_s - NEARBY_S)
-        return self.route.marks[first : bisect_right(self._mark_s, walking_s + NEARBY_S)]
+    @cached_property
+    def unmeasured(self) -> list[Waypoint]:
+        """The breaks in odometry at which nobody has marked a turn."""
+        return [
+            Waypoint(("break", round(self.path.ground_s(first_s))), first_s)
+            for first_s, last_s in self._measures.breaks_s
+            if not any(m.turn for m in self.between(first_s - JUNCTION_S, last_s + JUNCTION_S))
+        ]
 
-    def hazards_near(self, walking_s: float) -> list[Mark]:
-        first = bisect_left(self._hazard_s, walking_s - NEARBY_S - self._longest_hazard_s)
-        return self.hazards[first : bisect_right(self._hazard_s, walking_s + NEARBY_S)]
+    def between(self, first_s: float, last_s: float) -> list[Waypoint]:
+        first = bisect_left(self.marks, first_s, key=lambda mark: mark.along_s)
+        return self.marks[first : bisect_right(self.marks, last_s, key=lambda mark: mark.along_s)]
+
+    def _marking(self, goal: Place, along_s: float) -> Waypoint:
+        near = self.between(along_s - 2 * SAME_SPOT_S, along_s + 2 * SAME_SPOT_S)
+        named = (mark for mark in near if plain(mark.name) == plain(goal.mark.name))
+        return next(named, replace(goal.mark, along_s=along_s))
 
 
 @dataclass(eq=False)
@@ -84,41 +76,67 @@ class Fix:
 
     itinerary: Itinerary
     position: Position
-    frame: float
+    along_s: float
     probability: float = 1.0
     slack_s: float = 0.0  # of walking: they may be this much further on
     followed: bool = True  # confirmed, or carried on from a position that was
 
     def __post_init__(self) -> None:
-        self.route, self.metric = (
-            self.itinerary.route,
-            self.position.metric if self.followed else None,
-        )
-        self.time_s = self.position.time_s
+        first_s, last_s = self.along_s - NEARBY_S, self.along_s + NEARBY_S
+        self.time_s, itinerary = self.position.time_s, self.itinerary
         self.confirmed = self.position.state is State.CONFIRMED
+        self.metric = self.position.metric if self.followed else None
         self.uncertainty_m = self.metric.uncertainty_m if self.metric else 0.0
-        self.walking_s = self.route.walking_s(self.frame)
-        self.marks = self.itinerary.marks_near(self.walking_s)
-        self.hazards = self.itinerary.hazards_near(self.walking_s)
+        self.marks = itinerary.between(first_s, last_s)
+        self.hazards = [m for m in itinerary.hazards if m.along_s <= last_s and first_s <= m.end_s]
+        self.forks: list[Fork] = [f for f in itinerary.forks if first_s <= f.along_s <= last_s]
         self._gaps: dict[float, Gap] = {}
 
-    def gap(self, frame: float) -> Gap:
-        if frame not in self._gaps:
-            metres = self.route.metres_between(self.frame, frame) if self.metric else None
-            self._gaps[frame] = Gap(metres, self.itinerary.walking_s(frame) - self.walking_s)
-        return self._gaps[frame]
+    @cached_property
+    def routes(self) -> frozenset[int]:
+        """The numbers of those that run over this ground."""
+        return self.itinerary.network.routes_over(self.itinerary.path.ground_s(self.along_s))
 
-    def gap_to_stretch(self, mark: Mark) -> Gap:
+    @cached_property
+    def route(self) -> Route:
+        """The one to name."""
+        network, own = self.itinerary.network, self.itinerary.route
+        is_here = not self.routes or network.number[own.id] in self.routes
+        return own if is_here else network.routes[min(self.routes)]
+
+    def gap(self, along_s: float) -> Gap:
+        if along_s not in self._gaps:
+            metres = self.itinerary.metres_between(self.along_s, along_s) if self.metric else None
+            self._gaps[along_s] = Gap(metres, along_s - self.along_s)
+        return self._gaps[along_s]
+
+    def gap_to_stretch(self, mark: Waypoint) -> Gap:
         """To the nearer end of a mark that lasts; nothing while on it."""
-        return self.gap(min(max(self.frame, mark.frame), end_of(mark)))
+        return self.gap(min(max(self.along_s, mark.along_s), mark.end_s))
+
+    @property
+    def at_fork(self) -> bool:
+        return any(-JUNCTION_S <= fork.along_s - self.along_s <= JUNCTION_S for fork in self.forks)
+
+    @property
+    def is_measured_from_a_branch(self) -> bool:
+        """Offset and heading are those of a recording that joins or leaves the way just here."""
+        route, frame, itinerary = self.position.route, self.position.map_frame, self.itinerary
+        if route is None or frame is None:
+            return False
+        number, route_s = itinerary.network.number[route.id], route.walking_s(frame)
+        around_s = (itinerary.network.ground_s(number, route_s + s) for s in BENDS_S)
+        return any(itinerary.path.along_s(s, self.along_s, 0.5) is None for s in around_s)
 
     @property
     def at_corner(self) -> bool:
         """Heading and offset swing here, whatever the walker does."""
-        return any(m.turn and self.gap(m.frame).within(CORNER, CORNER) for m in self.marks)
+        turns = (mark for mark in self.marks if mark.turn)
+        turning = any(self.gap(mark.along_s).within(PAST_CORNER, CORNER) for mark in turns)
+        return turning or self.is_measured_from_a_branch
 
     @property
-    def at_hazards(self) -> list[Mark]:
+    def at_hazards(self) -> list[Waypoint]:
         """Those that the walker is on, or about to step on."""
         return [m for m in self.hazards if self.gap_to_stretch(m).within(_tail_of(m), AT_HAZARD)]
 
@@ -128,10 +146,6 @@ class Fix:
         return any(mark.hazard in SILENT_HAZARDS for mark in self.at_hazards)
 
 
-def _tail_of(hazard: Mark) -> Reach:
-    endless = hazard.hazard in SILENT_HAZARDS and not hazard.end_frame
+def _tail_of(hazard: Waypoint) -> Reach:
+    endless = hazard.hazard in SILENT_HAZARDS and not hazard.length_s
     return UNMARKED_STRETCH if endless else Reach(1, 1)
-
-
-def end_of(mark: Mark) -> int:
-    return max(mark.frame, mark.end_frame or 0)

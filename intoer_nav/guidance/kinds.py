@@ -17,6 +17,9 @@ class Kind(StrEnum):
     AHEAD = "ahead"
     ARRIVED = "arrived"
     RECORDING_ENDS = "recording_ends"
+    FORK = "fork"
+    JOIN = "join"
+    OFF_PLAN = "off_plan"
     STEER = "steer"
     REASSURANCE = "reassurance"
     HAZARD = "hazard"
@@ -50,6 +53,8 @@ class Kind(StrEnum):
 _USUALLY = {
     (Priority.CHATTER, Rank.CHATTER): (Kind.AHEAD, Kind.REASSURANCE),
     (Priority.GUIDANCE, Rank.NOTE): (Kind.NOTE,),
+    (Priority.GUIDANCE, Rank.NOTICE): (Kind.FORK,),
+    (Priority.URGENT, Rank.CORRECTION): (Kind.OFF_PLAN,),
     (Priority.GUIDANCE, Rank.CORRECTION): (
         *(Kind.STEER, Kind.MAYBE_STEER, Kind.NEAR_TURN),
         *(Kind.MISSED_TURN, Kind.WRONG_WAY, Kind.OFF_ROUTE),
@@ -57,7 +62,7 @@ _USUALLY = {
     (Priority.GUIDANCE, Rank.PRESSING): (Kind.TURN, Kind.MAYBE_TURN),
     (Priority.ANSWER, Rank.NOTE): (Kind.PREVIEW,),
     (Priority.ANSWER, Rank.ANSWER): (Kind.WHERE_AM_I, Kind.REPEAT, Kind.ANSWER),
-    (Priority.URGENT, Rank.GUIDANCE): (Kind.RECORDING_ENDS,),
+    (Priority.URGENT, Rank.GUIDANCE): (Kind.RECORDING_ENDS, Kind.JOIN),
     (Priority.URGENT, Rank.FAULT): (Kind.FAULT, Kind.RECOVERED, Kind.OBSTACLE, Kind.STEP_UP),
     (Priority.URGENT, Rank.PRESSING): (
         *(Kind.HAZARD, Kind.HAZARD_AHEAD, Kind.MAYBE_HAZARD),

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator
 
 from intoer_nav.guidance.announcement import Announcement, Phrase, Priority, Rank
-from intoer_nav.guidance.itinerary import HERE, Fix, Reach, end_of
+from intoer_nav.guidance.facing import known_ground, way_ahead
+from intoer_nav.guidance.gaps import HERE, Reach
+from intoer_nav.guidance.itinerary import Fix
 from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.progress import SETTLED_AFTER_S, Progress
 from intoer_nav.guidance.schedule import Heard
 from intoer_nav.guidance.wording import Wording, is_place
-from intoer_nav.routes.marks import Mark
+from intoer_nav.network.waypoints import Waypoint
 from intoer_nav.tracking.position import Position, State
 
 UNCERTAIN_AFTER_S = 11.9  # since the last confirmed position
@@ -36,24 +38,30 @@ class LossAndRecovery:
         lasts = self._progress.settled and fix.time_s - self._confirmed_since_s >= SETTLED_AFTER_S
         if lasts:
             self._heard.pop(Kind.MAYBE_LOCATED, None)
-        if (self._told_route == fix.route.id and not lost) or (
+        if (self._told_route == fix.itinerary.id and not lost) or (
             self._told_route and not (busy or lasts)
         ):
             return
-        self._offered_route = fix.route.id
+        self._offered_route = fix.itinerary.id
         located = words.tell("position.located", route=words.route(fix.route))
+        facing = None if self._progress.is_responding(fix) else way_ahead(words, fix)
         if lost and self._told_route:
             where = None if busy else words.sentence(whereabouts(words, fix))
             found = (
                 words.tell("position.found"),
-                where if self._told_route == fix.route.id else located,
+                where if self._told_route == fix.itinerary.id else located,
             )
-            yield Cue.of(Kind.FOUND, words.joined(*found), key=TOLD)
+            yield Cue.of(Kind.FOUND, words.joined(*found, facing), key=TOLD)
         else:
-            yield Cue.of(Kind.LOCATED, located, key=TOLD)
+            yield Cue.of(Kind.LOCATED, words.joined(located, facing), key=TOLD)
 
-    def unconfirmed(self, position: Position, guess: Fix | None, *, can_see: bool) -> Iterator[Cue]:
-        """`guess` is the place that probably fits, if it does not follow on from the last one."""
+    def unconfirmed(
+        self, position: Position, guess: Fix | None, *, can_see: bool, expected: bool
+    ) -> Iterator[Cue]:
+        """`guess` is the place that probably fits, if it does not follow on from the last one.
+
+        A loss is `expected` where the walker is changing routes, and is given more time.
+        """
         last, time_s, told_lost = self._progress.last, position.time_s, self._was_told_lost()
         if position.state is State.LOST or told_lost:
             self._confirmed_since_s = math.inf
@@ -76,7 +84,7 @@ class LossAndRecovery:
             if time_s - self._searching_since_s >= UNRECOGNISED_AFTER_S:
                 yield Cue.of(Kind.UNRECOGNISED, self._unrecognised(position), key=TOLD)
         elif time_s - last.time_s >= (
-            SETTLED_AFTER_S if position.state is State.LOST else UNCERTAIN_AFTER_S
+            SETTLED_AFTER_S if position.state is State.LOST and not expected else UNCERTAIN_AFTER_S
         ):
             urgent = (
                 {"priority": Priority.URGENT, "rank": Rank.FAULT} if self._hazards(last) else {}
@@ -89,6 +97,7 @@ class LossAndRecovery:
             words.tell("position.lost" if position.state is State.LOST else "position.uncertain"),
             *self._hazards(last),
             words.tell("position.last_confirmed", where=whereabouts(words, last)),
+            known_ground(words, position),
         )
 
     def _was_told_lost(self) -> bool:
@@ -123,7 +132,7 @@ def at_hazards(words: Wording, fix: Fix, key: str) -> list[Phrase]:
     """Well past the start of a crossing whose end is not marked, the walker may be off it."""
     return [
         words.tell(
-            "position.maybe_on_hazard" if fix.gap(end_of(mark)).behind_by(STILL_AT) else key,
+            "position.maybe_on_hazard" if fix.gap(mark.end_s).behind_by(STILL_AT) else key,
             hazard=words.hazard(mark),
         )
         for mark in fix.at_hazards
@@ -132,22 +141,22 @@ def at_hazards(words: Wording, fix: Fix, key: str) -> list[Phrase]:
 
 def looks_like(words: Wording, fix: Fix) -> Phrase:
     if place := _place_at(fix, STILL_AT):
-        return words.tell("position.looks_like_place", place=words.place(fix.route, place))
+        return words.tell("position.looks_like_place", place=words.place(place))
     return words.tell("position.looks_like", route=words.route(fix.route))
 
 
 def whereabouts(words: Wording, fix: Fix) -> Phrase:
     """By the last place reached, or else the first to come, or else the route."""
-    places = [mark for mark in fix.route.marks if is_place(mark)]
+    places = [mark for mark in fix.itinerary.marks if is_place(mark)]
     if not places:
         return words.say("position.on", route=words.route(fix.route))
     if place := _place_at(fix, Reach(1, 1)):
-        return words.say("position.at", place=words.place(fix.route, place))
-    if behind := [mark for mark in places if mark.frame <= fix.frame]:
-        return words.say("position.after", place=words.place(fix.route, behind[-1]))
-    return words.say("position.before", place=words.place(fix.route, places[0]))
+        return words.say("position.at", place=words.place(place))
+    if behind := [mark for mark in places if mark.along_s <= fix.along_s]:
+        return words.say("position.after", place=words.place(behind[-1]))
+    return words.say("position.before", place=words.place(places[0]))
 
 
-def _place_at(fix: Fix, ahead: Reach) -> Mark | None:
-    near = [m for m in fix.marks if is_place(m) and fix.gap(m.frame).within(STILL_AT, ahead)]
-    return min(near, key=lambda mark: abs(mark.frame - fix.frame), default=None)
+def _place_at(fix: Fix, ahead: Reach) -> Waypoint | None:
+    near = [m for m in fix.marks if is_place(m) and fix.gap(m.along_s).within(STILL_AT, ahead)]
+    return min(near, key=lambda mark: abs(mark.along_s - fix.along_s), default=None)

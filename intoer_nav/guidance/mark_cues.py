@@ -6,12 +6,13 @@ from typing import Any
 
 from intoer_nav.guidance.announcement import Phrase, Rank
 from intoer_nav.guidance.delivery import SpeakingTime
-from intoer_nav.guidance.itinerary import HERE, Fix, Gap
+from intoer_nav.guidance.gaps import HERE, Gap
+from intoer_nav.guidance.itinerary import Fix
 from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.spent import Spent, Topic
 from intoer_nav.guidance.table import NOTICE, NOTICE_M, Rule
 from intoer_nav.guidance.wording import Wording
-from intoer_nav.routes.marks import Mark
+from intoer_nav.network.waypoints import Waypoint
 
 FORESEEN_S = 12.0  # a warning is given this far ahead at most, and the voice kept free for it
 ACTS_AFTER_S = 0.5  # from the last word
@@ -26,7 +27,7 @@ class MarkCues:
         self,
         rule: Rule,
         fix: Fix,
-        mark: Mark,
+        mark: Waypoint,
         what: Phrase,
         gap: Gap | None = None,
         *,
@@ -43,15 +44,15 @@ class MarkCues:
         hedge = rule.hedge if rough or not fix.confirmed else None
         if not fix.confirmed and (hedge is None or fix.probability < hedge.probability):
             return
-        sure = Topic(rule.name, fix.route.id, mark, backward=backward)
+        sure = Topic(rule.name, mark, backward=backward)
         # A turn is called once, however it was worded: a walker turns each time.
         topic = sure._replace(hedged=bool(hedge) and rule.kind is not Kind.TURN)
-        gap = gap or fix.gap(mark.frame)
+        gap = gap or fix.gap(mark.along_s)
         wait_s, left_s = gap.seconds_until(rule.lead) - early_s, gap.seconds_until(rule.deadline)
         if left_s < -1e-6 or wait_s > FORESEEN_S or sure in self.spent or topic in self.spent:
             return
         kind, key = (hedge.kind, hedge.words) if hedge else (rule.kind, rule.words)
-        usual = {"key": topic, "subject": (fix.route.id, mark), "place": mark.name}
+        usual = {"key": topic, "subject": mark, "place": mark.name}
         cue = Cue.of(kind, self._phrase(key, rule, fix, gap, what), **usual | details)
         pace = max(fix.position.pace, 1e-3)
         if rule.kind in (Kind.TURN, Kind.HAZARD):  # the words must end in time to act

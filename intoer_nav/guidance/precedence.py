@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 from intoer_nav.guidance.announcement import Rank
 from intoer_nav.guidance.delivery import PAUSE_S, Delivery, SpeakingTime
-from intoer_nav.guidance.kinds import Cue
+from intoer_nav.guidance.kinds import Cue, Kind
 
 PATIENCE_S = 1.5  # of a name, while a clause of something less pressing is finished
+
+STEERING = (Kind.STEER, Kind.MAYBE_STEER)
 
 
 def cuts_in(new: Delivery, playing: Delivery) -> bool:
     """At the end of a clause, where it can wait that long."""
     if playing.cue.rank >= min(new.cue.rank, Rank.REMINDER):
         return False
+    names_a_turn = playing.cue.rank is Rank.NOTICE and playing.cue.kind in (Kind.AHEAD, Kind.FORK)
+    if new.cue.kind in STEERING and names_a_turn:
+        return False  # "In 6 metres, turn", cut short by "Bear left", would be heard as a turn
     pause_s = min(time_s for time_s in playing.pauses_s if time_s >= new.start_s)
     return not new.start_s < pause_s <= _latest_start_s(new.cue, new)
 

@@ -2,7 +2,8 @@
 
 import math
 
-from intoer_nav.guidance.itinerary import Fix, Reach
+from intoer_nav.guidance.gaps import Reach
+from intoer_nav.guidance.itinerary import Fix
 
 JITTER_S = 3.0  # of walking: an estimate may step this far either way
 BROKEN_AFTER_S = 9.0  # without a confirmed position
@@ -23,8 +24,8 @@ class Progress:
         self.backward = False
         self.directed_s = -math.inf  # when the last direction will have been heard
         self._steady_since_s, self._measured_s = math.inf, -math.inf
-        self._furthest_frame = 0.0  # in the direction of travel
-        self._first_frame = self._watched_frame = math.inf
+        self._furthest_s = 0.0  # in the direction of travel
+        self._first_s = self._watched_s = math.inf
 
     def follow(self, fix: Fix) -> None:
         if fix.confirmed:
@@ -32,13 +33,17 @@ class Progress:
             self.resumed = last is None or fix.time_s - last.time_s > BROKEN_AFTER_S
             self.previous = last if last and not self.resumed and _walkable(last, fix) else None
             if self.previous is None:
-                self.backward, self._furthest_frame = False, fix.frame
+                self.backward, self._furthest_s = False, fix.along_s
                 self._steady_since_s = fix.time_s
-                self._first_frame = math.inf
-            if not last or last.route.id != fix.route.id or fix.time_s - last.time_s >= WATCHED_S:
-                self._watched_frame = math.inf
-            self._first_frame = min(self._first_frame, fix.frame)
-            self._watched_frame = min(self._watched_frame, fix.frame)
+                self._first_s = math.inf
+            if (
+                not last
+                or last.itinerary.id != fix.itinerary.id
+                or fix.time_s - last.time_s >= WATCHED_S
+            ):
+                self._watched_s = math.inf
+            self._first_s = min(self._first_s, fix.along_s)
+            self._watched_s = min(self._watched_s, fix.along_s)
         if fix.metric:
             self._measured_s = fix.time_s
         if _shows_direction(fix):
@@ -57,22 +62,22 @@ class Progress:
         """Metres have dropped out for a moment, and a better fix is worth waiting for."""
         return fix.metric is None and fix.time_s - self._measured_s < wait_s
 
-    def walked_up_to(self, frame: float) -> bool:
-        """The walker has been followed from before this frame, with no jump since."""
-        return self._first_frame < frame
+    def walked_up_to(self, along_s: float) -> bool:
+        """The walker has been followed from before this spot, with no jump since."""
+        return self._first_s < along_s
 
-    def watched_up_to(self, frame: float) -> bool:
+    def watched_up_to(self, along_s: float) -> bool:
         """They were before it and have been in sight since, so they cannot have turned unseen."""
-        return self._watched_frame < frame
+        return self._watched_s < along_s
 
     def _follow_direction(self, fix: Fix) -> None:
-        lost_ground = (self._furthest_frame - fix.frame) * (-1 if self.backward else 1)
+        lost_ground = (self._furthest_s - fix.along_s) * (-1 if self.backward else 1)
         if lost_ground <= 0:
-            self._furthest_frame = fix.frame
+            self._furthest_s = fix.along_s
             return
-        gap = fix.gap(self._furthest_frame)
+        gap = fix.gap(self._furthest_s)
         if gap.behind_by(TURNED_FORWARD) if self.backward else gap.ahead_by(TURNED_BACK):
-            self.backward, self._furthest_frame = not self.backward, fix.frame
+            self.backward, self._furthest_s = not self.backward, fix.along_s
 
 
 def _shows_direction(fix: Fix) -> bool:
@@ -84,4 +89,6 @@ def _shows_direction(fix: Fix) -> bool:
 
 def _walkable(before: Fix, after: Fix) -> bool:
     reach_s = JITTER_S + 1.5 * max(1, after.position.pace) * (after.time_s - before.time_s)
-    return before.route.id == after.route.id and abs(after.walking_s - before.walking_s) <= reach_s
+    return (
+        before.itinerary.id == after.itinerary.id and abs(after.along_s - before.along_s) <= reach_s
+    )

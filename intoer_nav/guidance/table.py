@@ -6,7 +6,8 @@ ahead of any place where they may well be.
 
 from typing import NamedTuple
 
-from intoer_nav.guidance.itinerary import AT_HAZARD, Reach
+from intoer_nav.guidance.gaps import Reach
+from intoer_nav.guidance.itinerary import AT_HAZARD
 from intoer_nav.guidance.kinds import Kind
 
 PLAUSIBLE, LIKELY = 0.1, 0.5  # probabilities
@@ -67,4 +68,8 @@ ARRIVAL = Rule("arrival", Kind.ARRIVED, AT, LONG_PASSED, "mark.arrived",
                Hedge(Kind.MAYBE_ARRIVED, "hedged.arrived", PLAUSIBLE))
 END = ARRIVAL._replace(lead=AT_END)
 RECORDING_END = END._replace(kind=Kind.RECORDING_ENDS, words="mark.recording_ends")
+DEAD_END = RECORDING_END._replace(words="plan.dead_end")
+JOIN = Rule("join", Kind.JOIN, AT_END, LONG_PASSED, "plan.join")
+FORK = Rule("fork", Kind.FORK, Reach(10, 9), Reach(0, 0), "fork.ahead")
+UNMEASURED = Rule("break", Kind.NEAR_TURN, Reach(3, 3), Reach(0, 0), "hedged.unmeasured")
 # fmt: on

@@ -1,8 +1,13 @@
 """Putting names, distances and directions into the wearer's language and units."""
 
+from collections.abc import Sequence
+from functools import reduce
+
 from intoer_nav.guidance.announcement import Clip, Phrase
 from intoer_nav.guidance.catalogue import load_catalogue
+from intoer_nav.guidance.itinerary import Ending, Itinerary
 from intoer_nav.guidance.settings import Directions, Settings, Units
+from intoer_nav.network.waypoints import Waypoint
 from intoer_nav.routes.marks import Mark, Turn
 from intoer_nav.routes.route import Route
 
@@ -47,32 +52,46 @@ class Wording:
     def route(self, route: Route) -> Phrase:
         return Phrase(route.name, (Clip(route.id, None, route.name),) * route.has_clip)
 
-    def place(self, route: Route, mark: Mark) -> Phrase:
-        name = mark.name or self._catalogue.say("unnamed", number=mark.id)
-        return Phrase(name, (Clip(route.id, mark.id, name),) * mark.has_clip)
+    def place(self, mark: Waypoint) -> Phrase:
+        name = mark.name or self._catalogue.say("unnamed", number=mark.mark_id)
+        return Phrase(name, (Clip(mark.route_id, mark.mark_id, name),) * mark.has_clip)
 
-    def at_landmark(self, what: Phrase, route: Route, mark: Mark) -> Phrase:
+    def at_landmark(self, what: Phrase, mark: Waypoint) -> Phrase:
         if not is_place(mark):
             return what
-        return self.say("mark.at_landmark", what=what, place=self.place(route, mark))
+        return self.say("mark.at_landmark", what=what, place=self.place(mark))
 
-    def mark(self, route: Route, mark: Mark) -> Phrase:
+    def mark(self, mark: Waypoint) -> Phrase:
         """All that is at a mark: "steps, and turn left at the railing"."""
         if mark.hazard and mark.turn:
             what = self.say("mark.both", first=self.hazard(mark), second=self.turn(mark))
         elif mark.hazard or mark.turn:
             what = self.hazard(mark) if mark.hazard else self.turn(mark)
         else:
-            return self.place(route, mark)
-        return self.at_landmark(what, route, mark)
+            return self.place(mark)
+        return self.at_landmark(what, mark)
 
-    def end(self, route: Route) -> Phrase:
-        return self.say("mark.end" if route.finished else "mark.recording_end")
+    def end(self, itinerary: Itinerary) -> Phrase:
+        if itinerary.ending is Ending.JOIN:
+            return self.say("mark.next_route", route=self.route(itinerary.route))
+        if itinerary.ending is Ending.FORK:
+            return self.say("mark.fork")
+        return self.say("mark.end" if itinerary.route.finished else "mark.recording_end")
 
-    def hazard(self, mark: Mark) -> Phrase:
+    def listed(self, items: Sequence[Phrase]) -> Phrase:
+        return reduce(
+            lambda first, second: self.say("mark.list", first=first, second=second), items
+        )
+
+    def walking_time(self, seconds: float) -> Phrase:
+        if seconds < 90:
+            return self.say("distance.seconds", number=max(5, _round_figure(seconds)))
+        return self.say("distance.minutes", number=round(seconds / 60))
+
+    def hazard(self, mark: Waypoint) -> Phrase:
         return self.say(f"hazard.{mark.hazard}")
 
-    def turn(self, mark: Mark) -> Phrase:
+    def turn(self, mark: Waypoint) -> Phrase:
         return self._turn(mark.turn, turn_deg(mark))
 
     def turn_by(self, degrees: float) -> Phrase:
@@ -102,11 +121,11 @@ class Wording:
         return self.say("distance.about", distance=spoken) if about else spoken
 
 
-def is_place(mark: Mark) -> bool:
+def is_place(mark: Mark | Waypoint) -> bool:
     return bool(mark.name) or mark.has_clip
 
 
-def turn_deg(mark: Mark) -> float:
+def turn_deg(mark: Mark | Waypoint) -> float:
     """The measured angle, unless somebody has since corrected the turn to one it does not fit."""
     usual = USUAL_TURN_DEG[mark.turn] if mark.turn else 0
     measured = mark.turn_deg or 0

@@ -1,7 +1,7 @@
 """All the loaded routes, ready to be searched together."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,6 +13,7 @@ import numpy as np
 from intoer_nav.errors import RouteError
 from intoer_nav.frame import View
 from intoer_nav.network.copies import sort_out
+from intoer_nav.network.ground import Network, Overlap
 from intoer_nav.network.index import DescriptorIndex
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.scenery import Scenery
@@ -25,8 +26,8 @@ from intoer_nav.vision.features import Models, Points, unit_length
 log = logging.getLogger(__name__)
 
 CACHED_KEYFRAMES = 96
-GAP_BETWEEN_ROUTES_S = 1e4
-LEAST_STEP_S = 0.25
+LEAST_STEP_S, LONGEST_STEP_S = 0.25, 60.0
+SAME_SPOT_S = 0.6
 SAMPLED_ENTRIES = 48
 COMMON_SHARE = 0.7  # of the mean descriptor, which shows the light and the season, not the place
 TWINS_APART_S = 12.0
@@ -83,26 +84,33 @@ class Entry:
 
 
 class Atlas:
-    """Entries are numbered across all routes, in walking order within each."""
+    """Entries are numbered along the network's axis, so those of shared ground are interleaved."""
 
-    def __init__(self, sources: Sequence[OpenRoute], models: Models) -> None:
+    def __init__(
+        self,
+        sources: Sequence[OpenRoute],
+        models: Models,
+        overlaps: Mapping[str, Sequence[Overlap]] | None = None,
+    ) -> None:
         if not sources:
             raise RouteError("No route is loaded.")
         self.models, self.sources = models, tuple(sources)
         self.routes = tuple(source.route for source in sources)
         self.files = {source.route.id: source.reader.path for source in sources}
-        self.route_number = np.repeat(np.arange(len(sources)), [len(s.frame) for s in sources])
-        self.frame = np.concatenate([source.frame for source in sources])
-        self.appearance = np.concatenate([source.appearance for source in sources])
-        self._keyframe = np.concatenate([source.keyframe for source in sources])
+        self.network = network = Network(self.routes, overlaps)
         along_s = [
             np.interp(s.frame, s.route.keyframes.frame, s.route.keyframe_walking_s) for s in sources
         ]
-        # One axis of walking time through all routes, too far apart to walk from one to the next.
-        self.start_s = np.cumsum([0, *(part[-1] + GAP_BETWEEN_ROUTES_S for part in along_s[:-1])])
-        self.axis_s = np.concatenate(along_s) + self.start_s[self.route_number]
-        self.index = DescriptorIndex(np.concatenate([source.descriptors for source in sources]))
-        self.end_s = self.start_s + [part[-1] for part in along_s]
+        axis_s = np.concatenate([network.all_ground_s(*part) for part in enumerate(along_s)])
+        self._recorded = order = np.argsort(axis_s, kind="stable")  # each entry's place in its file
+        self._entries, self.axis_s = np.argsort(order), axis_s[order]
+        self._firsts = np.cumsum([0, *map(len, along_s)])
+        self.route_number = np.repeat(np.arange(len(sources)), list(map(len, along_s)))[order]
+        self.frame = np.concatenate([source.frame for source in sources])[order]
+        self.appearance = np.concatenate([source.appearance for source in sources])[order]
+        self.walk = self.route_number + len(sources) * self.appearance  # one for each time walked
+        self._keyframe = np.concatenate([source.keyframe for source in sources])[order]
+        self.index = DescriptorIndex(np.concatenate([s.descriptors for s in sources])[order])
         spread = np.unique(np.linspace(0, len(self) - 1, SAMPLED_ENTRIES).astype(int))
         sample = self.index.vectors(spread)
         self.typical_descriptor = sample.mean(axis=0)
@@ -113,13 +121,18 @@ class Atlas:
         self.decoy = lru_cache(CACHED_KEYFRAMES)(self._decoy)
 
     @staticmethod
-    def open(paths: Sequence[Path], models: Models) -> "Atlas":
+    def open(
+        paths: Sequence[Path],
+        models: Models,
+        assemble: Callable[[Sequence[OpenRoute], Models], "Atlas"] | None = None,
+    ) -> "Atlas":
+        """Without `assemble`, the routes share no ground."""
         with ExitStack() as unless_all_open:
             sources = []
             for path in each_once(paths):
                 sources.append(OpenRoute(path, models))
                 unless_all_open.enter_context(sources[-1].reader)
-            atlas = Atlas(without_copies(sources), models)
+            atlas = (assemble or Atlas)(without_copies(sources), models)
             unless_all_open.pop_all()
         return atlas
 
@@ -146,63 +159,76 @@ class Atlas:
 
     def locate(self, axis_s: float) -> tuple[Route, float]:
         """The route and the frame at a point of the axis."""
-        number = self.route_number[self.nearest_entry(axis_s)]
+        number = int(self.network.owner(axis_s))
         route = self.routes[number]
-        return route, route.frame_at(axis_s - self.start_s[number])
+        return route, route.frame_at(axis_s - self.network.start_s[number])
 
     def nearest_entry(self, axis_s: float) -> int:
         after = min(int(self.axis_s.searchsorted(axis_s)), len(self) - 1)
         before = max(after - 1, 0)
         return before if axis_s - self.axis_s[before] < self.axis_s[after] - axis_s else after
 
+    def appearances(self, axis_s: float) -> dict[int, int]:
+        """By walk, its entry nearest to this point of the axis."""
+        nearest = self.nearest_entry(axis_s)
+        reach_s = abs(self.axis_s[nearest] - axis_s) + SAME_SPOT_S
+        near = np.arange(*self.axis_s.searchsorted([axis_s - reach_s, axis_s + reach_s]))
+        near = near[np.argsort(-np.abs(self.axis_s[near] - axis_s))]
+        return dict(zip(self.walk[near].tolist(), near.tolist()))
+
     def around(self, axis_s: np.ndarray) -> np.ndarray:
         """The entries on either side of these points of the axis, in order."""
         after = self.axis_s.searchsorted(axis_s)
         return np.unique(np.concatenate([after - 1, after, after + 1]).clip(0, len(self) - 1))
 
-    def route_at(self, axis_s: np.ndarray) -> np.ndarray:
-        """The nearest route's number at each point of the axis."""
-        return self.start_s.searchsorted(axis_s + GAP_BETWEEN_ROUTES_S / 2) - 1
-
     def within_route(self, axis_s: np.ndarray, offsets_s: np.ndarray) -> np.ndarray:
-        """[point, offset] points of the axis, moved no further than the ends of their routes."""
-        number = self.route_at(axis_s)[:, None]
-        return (axis_s[:, None] + offsets_s).clip(self.start_s[number], self.end_s[number])
+        """[point, offset] points of the axis, moved no further than the ends of their stretches."""
+        return (axis_s[:, None] + offsets_s).clip(*self.network.stretches_at(axis_s).T[..., None])
+
+    def recorded_near(self, number: int, offsets: Iterable[int]) -> list[int]:
+        """The entries so many keyframes before or after this one in its route."""
+        places = (self._recorded[number] + offset for offset in offsets)
+        others = (int(self._entries[place]) for place in places if 0 <= place < len(self))
+        return [other for other in others if self.walk[other] == self.walk[number]]
 
     def beside(self, number: int) -> list[int]:
-        """The entries of the same recording about a step before and after, where there are any."""
-        found, route = [], self.route_number[number]
-        before, after = self.axis_s.searchsorted(
-            self.axis_s[number] + np.array([-1, 1]) * LEAST_STEP_S
-        )
-        for others in (range(before - 1, before - 9, -1), range(after, after + 8)):
-            for other in others:
-                if not 0 <= other < len(self) or self.route_number[other] != route:
-                    break
-                if self.appearance[other] == self.appearance[number]:
-                    found.append(int(other))
-                    break
+        """The entries of the same walk about a step before and after, short of any junction."""
+        found, here_s = [], self.axis_s[number]
+        for way in (-1, 1):
+            others = self.recorded_near(number, range(way, 13 * way, way))
+            steps_s = way * (self.axis_s[others] - here_s)
+            fitting = np.flatnonzero((steps_s >= LEAST_STEP_S) & (steps_s < LONGEST_STEP_S))
+            found += [others[n] for n in fitting[:1]]
         return found
 
-    def shortlist(self, queries: np.ndarray, count: int, route: int | None = None) -> np.ndarray:
-        """The most alike entries, of all routes or of one, the best first."""
-        span = None if route is None else self.route_number.searchsorted([route, route + 1])
+    def shortlist(self, queries: np.ndarray, count: int) -> np.ndarray:
+        """The most alike entries, the best first."""
         if not self._is_adapted:
-            return self.index.nearest(queries, count, span)
-        nearest = self.index.nearest(queries, 5 * count, span)
+            return self.index.nearest(queries, count)
+        nearest = self.index.nearest(queries, 5 * count)
         return nearest[np.argsort(-self.similarity(queries, nearest))[:count]]
+
+    def best_of(self, route_number: int, queries: np.ndarray) -> int:
+        own = self._entries[self._firsts[route_number] : self._firsts[route_number + 1]]
+        return int(self.index.nearest(queries, 1, own)[0])
 
     def twins(self, number: int) -> list[int]:
         """The entries most like this one that lie well away from it, the most alike first."""
         alike = self.index.nearest(self.index.vectors(np.array([number]))[0], 30)
-        return alike[np.abs(self.axis_s[alike] - self.axis_s[number]) > TWINS_APART_S].tolist()
+        apart_s = self.network.apart_s(self.axis_s[alike], self.axis_s[number], TWINS_APART_S)
+        return alike[np.abs(apart_s) > TWINS_APART_S].tolist()
 
     def _decoy(self, number: int) -> int:
         """The entry most like this one among those a good way before or after it on its route."""
-        here_s = self.axis_s[[number]]
-        after = self.axis_s.searchsorted(self.within_route(here_s, DECOYS_S)[0])
-        apart_s = np.abs(self.axis_s[after] - here_s)
-        far = after[apart_s >= min(TWINS_APART_S, apart_s.max() / 2)]
+        own = self.route_number[number]
+        source, route = self.sources[own], self.routes[own]
+        along_s = route.walking_s(self.frame[number])
+        others_s = (along_s + DECOYS_S).clip(0, route.keyframe_walking_s[-1])
+        apart_s = np.abs(others_s - along_s)
+        far_s = others_s[apart_s >= min(TWINS_APART_S, apart_s.max() / 2)]
+        frames = np.interp(far_s, route.keyframe_walking_s, route.keyframes.frame)
+        places = source.frame.searchsorted(frames).clip(0, len(source.frame) - 1)
+        far = self._entries[self._firsts[own] + places]
         vectors = self.index.vectors(np.append(far, number))
         return int(far[(vectors[:-1] @ vectors[-1]).argmax()])
 

@@ -1,4 +1,4 @@
-"""The ground that can be walked, as a graph of stretches on the atlas's axis of walking time.
+"""The ground that can be walked, as a graph of stretches on the network's axis of walking time.
 
 The axis is cut into numbered cells. Along a stretch, each cell leads to the next. A stretch ends
 at a junction, whose edges say where a walker goes on.
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intoer_nav.network.atlas import Atlas
+from intoer_nav.network.ground import Network
 from intoer_nav.routes.marks import Hazard
 
 CELL_S = 0.25
@@ -42,21 +42,30 @@ class Graph:
         self._junctions = np.array([*sorted(junctions), np.iinfo(np.int64).max])
 
     @staticmethod
-    def of(atlas: Atlas) -> "Graph":
-        junctions: dict[int, list[Edge]] = {}
-        for route, start_s, end_s in zip(atlas.routes, atlas.start_s, atlas.end_s):
+    def of(network: Network) -> "Graph":
+        ways: dict[int, list[int]] = {}
+        chances = dict[int, float]()
+        for route in network.routes:
             for mark in route.marks:
                 if mark.hazard in LOOK_ALIKE_AFTER:
-                    exit_s = start_s + route.walking_s(mark.end_frame or mark.frame) + OVERRUN_S
-                    cell, chance = int(cell_at(exit_s)), LOOK_ALIKE_AFTER[mark.hazard]
-                    known = [edge.look_alike for edge in junctions.get(cell, [])]
-                    junctions[cell] = [Edge(cell, look_alike=max([chance, *known]))]
-            junctions[int(cell_at(end_s + OVERRUN_S))] = []
-        return Graph(cell_at(atlas.start_s - OVERRUN_S).tolist(), junctions)
+                    exit_s = network.ground_of(route, mark.end_frame or mark.frame) + OVERRUN_S
+                    cell = int(cell_at(exit_s))
+                    ways[cell] = [cell]
+                    chances[cell] = max(LOOK_ALIKE_AFTER[mark.hazard], chances.get(cell, 0))
+        ways |= {int(cell): [] for cell in cell_at(network.stretches[:, 1] + OVERRUN_S)}
+        for link in network.links:
+            cell = int(cell_at(link.from_s))
+            goes_on = network.stretch(link.from_s)[1] - link.from_s > OVERRUN_S
+            ways.setdefault(cell, [cell] * goes_on).append(int(cell_at(link.to_s)))
+        junctions = {
+            cell: [Edge(way, 1 / len(onward), chances.get(cell, 0)) for way in onward]
+            for cell, onward in ways.items()
+        }
+        return Graph(cell_at(network.stretches[:, 0] - OVERRUN_S).tolist(), junctions)
 
     def walk(self, cells: np.ndarray, steps: np.ndarray) -> Moves:
         """Moves each cell by its number of steps. Stepping back keeps to the route."""
-        first = self._first_cells[self._first_cells.searchsorted(cells, "right") - 1]
+        first = self._first_cells[(self._first_cells.searchsorted(cells, "right") - 1).clip(0)]
         whole = Moves(
             np.arange(len(cells)),
             np.maximum(cells + steps, first),

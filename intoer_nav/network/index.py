@@ -30,16 +30,13 @@ class DescriptorIndex:
         return self._exact.reconstruct_batch(entries)
 
     def nearest(
-        self, queries: np.ndarray, count: int, span: np.ndarray | None = None
+        self, queries: np.ndarray, count: int, among: np.ndarray | None = None
     ) -> np.ndarray:
-        """The entries nearest to a descriptor, or to any of its variants, the nearest first.
-
-        `span` limits the search to the entries from its first number up to its second.
-        """
+        """The entries nearest to a descriptor, or to any of its variants, the nearest first."""
         queries = np.atleast_2d(queries).astype(np.float32, copy=False)
         options = {}
-        if span is not None:
-            only = faiss.IDSelectorRange(*map(int, span))
+        if among is not None:
+            only = faiss.IDSelectorBatch(among)
             options["params"] = faiss.SearchParameters(sel=only)
         if self._signs is None:
             distances, found = self._exact.search(queries, count, **options)

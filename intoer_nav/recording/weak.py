@@ -33,7 +33,8 @@ class WeakStretch:
 
 def weak_stretches(atlas: Atlas, route_number: int = 0) -> list[WeakStretch]:
     own = (atlas.route_number == route_number) & (atlas.appearance == RECORDING)
-    entries = np.flatnonzero(own).tolist()
+    entries = sorted(np.flatnonzero(own).tolist(), key=lambda entry: atlas.frame[entry])
+    walking_s = atlas.routes[route_number].walking_s
     looks = [_look_at(Picture.of(atlas.view(entry).image)) for entry in entries]
     blurred_below = BLURRED_BELOW * np.median([sharp for _, sharp in looks], axis=0)
     flaws = [
@@ -47,7 +48,7 @@ def weak_stretches(atlas: Atlas, route_number: int = 0) -> list[WeakStretch]:
     for flaw, run in groupby(zip(flaws, entries), key=lambda pair: pair[0]):
         members = [entry for _, entry in run]
         first, last = members[0], members[-1]
-        length_s = atlas.axis_s[last] - atlas.axis_s[first]
+        length_s = walking_s(atlas.frame[last]) - walking_s(atlas.frame[first])
         if flaw and flaw[0] in ("dark", "blank"):
             # A picture with nothing in it hardly changes, so it cannot show the ground covered.
             times_s = atlas.routes[route_number].keyframes.time_s[entries.index(first) :]

@@ -57,6 +57,7 @@ class Route:
     # The first and last frames of each spell in which the recorder stood. Only a route that was
     # opened for guiding has them, as they are found from the pictures.
     waits: tuple[tuple[float, float], ...] = ()
+    begins_at: tuple[str, float] | None = None  # the route and frame at which the recorder stood
 
     @property
     def length_m(self) -> float | None:

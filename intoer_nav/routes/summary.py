@@ -10,6 +10,7 @@ from intoer_nav.routes.neighbours import neighbours
 from intoer_nav.routes.planned_marks import clock
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.store.swapping import REPLACED, UNFINISHED, leftovers
+from intoer_nav.routes.way_back import lacking_hazards
 
 
 def overview(route: Route, path: Path) -> list[str]:
@@ -25,8 +26,7 @@ def overview(route: Route, path: Path) -> list[str]:
         "{}, {} and {}.".format(*counts),
     ]
     lines += crowding(route)
-    if route.return_id:
-        lines.append(_way_back(route.return_id, path))
+    lines += way_back_lines(route, path)
     if not route.finished:
         lines.append("The recording was cut short, so the route ends before the walk did.")
     return lines + kept_beside(path)
@@ -108,15 +108,29 @@ def _length(route: Route) -> str:
     return f"{route.length_m:.1f} metres long{unmeasured}."
 
 
-def _way_back(route_id: str, path: Path) -> str:
-    found = [
-        (other.id != route_id, f"The way back is {other.name}, in {reader.path.name}.")
+def way_back_lines(route: Route, path: Path) -> list[str]:
+    """Its way back, and the hazards that either lacks. A link counts from both ends."""
+    linked = [
+        (other, reader.path)
         for reader, other in neighbours(path)
-        if route_id in (other.id, *other.replaces)
+        if route.return_id in (other.id, *other.replaces) or other.return_id == route.id
     ]
-    if found:
-        return max(found, key=lambda one: one[0])[1]  # a newer recording before a backup
-    return "It is linked to a way back that is not in this folder."
+    if not linked:
+        return ["It is linked to a way back that is not in this folder."] * bool(route.return_id)
+    # A newer recording comes before a backup.
+    back, back_path = max(linked, key=lambda one: route.return_id in one[0].replaces)
+    return [
+        f"The way back is {back.name}, in {back_path.name}.",
+        *lacking(route, back),
+        *lacking(back, route),
+    ]
+
+
+def lacking(route: Route, back: Route) -> list[str]:
+    return [
+        f"{back.name} lacks the {mark.hazard} that {route.name} has at {where(route, mark.frame)}."
+        for mark in lacking_hazards(route, back)
+    ]
 
 
 def _counted(count: int, thing: str) -> str:

@@ -16,7 +16,7 @@ from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.store.writer import new_route
-from intoer_nav.simulation import Camera, Conditions, Walk, World
+from intoer_nav.simulation import Camera, Conditions, Course, Walk, World
 from intoer_nav.simulation.walker import Walker
 from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import Position, State
@@ -70,25 +70,34 @@ def record_walk(
         return recorder.finish()
 
 
-def guide_walker(world: World, atlas: Atlas, settings: Settings, seed: int) -> Iterator[Moment]:
-    """Until the walker is told that they have arrived, or gives up."""
+def guide_walker(
+    world: World,
+    atlas: Atlas,
+    settings: Settings,
+    seed: int,
+    course: Course | None = None,
+    to: str | None = None,
+) -> Iterator[Moment]:
+    """From the start of `course`, until the walker is told that they have arrived, or gives up."""
+    course = course or world.course
     navigator, walker = (
         Navigator(atlas, settings, Timer(settings, atlas.files)),
-        Walker(world, seed),
+        Walker(world, seed, course),
     )
     speaking: Announcement | None = None
     camera, placed_s = Camera(world, later_visit(seed)), 0.0
-    for index in range(round(FPS * (PATIENCE_S + PATIENCE_S_M * world.course.length_m))):
+    for index in range(round(FPS * (PATIENCE_S + PATIENCE_S_M * course.length_m))):
         stance, time_s = walker.stance, walker.time_s
+        asked = navigator.handle(navigator.destination(to, time_s)).said if to and not index else ()
         step = navigator.handle(Frame(index, time_s, partial(camera.view, stance, time_s)))
         heard = []
-        for said in (*step.said, None):
+        for said in (*asked, *step.said, None):
             if speaking and speaking.end_s <= (said.start_s if said else time_s):
                 heard.append(speaking)
                 walker.hear(speaking.text, speaking.end_s)
                 speaking = None
             speaking = said or speaking
-        yield Moment(time_s, stance.xy, step.position, step.said, tuple(heard))
+        yield Moment(time_s, stance.xy, step.position, asked + step.said, tuple(heard))
         if step.position.state is State.CONFIRMED:
             placed_s = time_s
         if walker.has_stopped or time_s - placed_s > LOST_PATIENCE_S:

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from intoer_nav.simulation.camera import Stance
-from intoer_nav.simulation.course import direction
+from intoer_nav.simulation.course import Course, direction
 from intoer_nav.simulation.world import World
 
 REACTION_S = 0.6
@@ -19,6 +19,7 @@ GLANCE_EVERY_S, GLANCE_S = 20.0, 2.0
 SEARCH_S, SEARCH_DEG = 8.0, 80.0  # when lost, they stop and look slowly both ways
 TURN = re.compile(r"turn (slightly |sharply )?(left|right)", re.IGNORECASE)
 NUDGE = re.compile(r"(Bear|Straighten|route went|seems to be on your) (left|right)")
+NOT_YET = ("In ", "Coming up", "You may be near", "Fork")
 MEANT_DEG = {
     None: 90,
     "slightly ": 45,
@@ -35,11 +36,10 @@ def meant_deg(words: re.Match[str]) -> float:
 
 
 class Walker:
-    def __init__(self, world: World, seed: int) -> None:
+    def __init__(self, world: World, seed: int, course: Course) -> None:
         self._world, self._rng = world, np.random.default_rng([seed, 1])
         self._speed_m_s = self._rng.uniform(0.9, 1.4)
         self._veer_deg_m = self._rng.uniform(0.3, 1.0) * self._rng.choice([-1, 1])
-        course = world.course
         aside = self._rng.uniform(-0.8, 0.8) * direction(course.start_deg + 90)
         self._xy, self._heading_deg = (
             course.xy_at(0) + aside,
@@ -60,9 +60,9 @@ class Walker:
 
     def hear(self, text: str, at_s: float) -> None:
         turn, nudge = TURN.search(text), NUDGE.search(text)
-        if "Arrived" in text or "recording ends" in text:
+        if "Arrived" in text or "ends here" in text:
             self.has_stopped = True
-        elif turn and not text.startswith(("In ", "Coming up", "You may be near")):
+        elif turn and not text.startswith(NOT_YET):
             self._intend(meant_deg(turn), at_s)
         elif nudge:
             self._intend(meant_deg(nudge), at_s)

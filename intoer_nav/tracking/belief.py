@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from intoer_nav.network.graph import CELL_S, Graph, cell_at
+from intoer_nav.network.ground import Network
 from intoer_nav.tracking import transitions
 from intoer_nav.tracking.transitions import (
     ALIKE,
@@ -136,7 +137,7 @@ class Belief:
             self, cells=self.cells[kept], weights=weights, nowhere=self.nowhere + dropped
         )
 
-    def peaks(self, count: int, least: float = 0.0) -> list[Peak]:
+    def peaks(self, network: Network, count: int, least: float = 0.0) -> list[Peak]:
         """The places that the views fit best, whether really or as a look-alike, the best first.
 
         The best is given whatever its mass, and the others if they have the `least`.
@@ -146,16 +147,17 @@ class Belief:
         while len(peaks) < count and mass.sum() > (least if peaks else 0):
             total = np.append(0, mass.cumsum())
             first, last = axis_s.searchsorted(axis_s + np.array([[-1.1], [1.1]]))
-            apart_s = axis_s - axis_s[(total[last] - total[first] + mass).argmax()]
+            middle_s = float(axis_s[(total[last] - total[first] + mass).argmax()])
+            apart_s = network.apart_s(axis_s, middle_s)
             near = (np.abs(apart_s) <= SAME_PLACE_S) & (mass > 0)
             if peaks and mass[near].sum() < least:
                 break
             share, own = mass[near] / mass[near].sum(), self.weights[near].sum(axis=0)
-            mean_s = float(share @ axis_s[near])
-            spread_s = float(np.sqrt(share @ (axis_s[near] - mean_s) ** 2 + CELL_S**2))
+            mean_s = float(share @ apart_s[near])
+            spread_s = float(np.sqrt(share @ (apart_s[near] - mean_s) ** 2 + CELL_S**2))
             pace = float(own.sum(axis=(0, 1)) @ PACES / own.sum())
             sums = (own[REAL].sum(), own.sum(), own[:, : Sight.HIDDEN].sum())
-            peaks.append(Peak(mean_s, spread_s, pace, *map(float, sums)))
+            peaks.append(Peak(middle_s + mean_s, spread_s, pace, *map(float, sums)))
             mass = np.where(near, 0, mass)
         return peaks
 

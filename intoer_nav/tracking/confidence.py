@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.belief import SAME_PLACE_S, Belief, Peak
 from intoer_nav.tracking.position import Doubt, Hypothesis, Position, State
@@ -48,7 +50,7 @@ class Confidence:
 
     def judge(self, belief: Belief, time_s: float, outcome: Outcome, followed: bool) -> Position:
         """`followed` is true while odometry keeps the walker on the route."""
-        self._peaks = best, *others = belief.peaks(MOST_HYPOTHESES, PLAUSIBLE)
+        self._peaks = best, *others = belief.peaks(self._atlas.network, MOST_HYPOTHESES, PLAUSIBLE)
         rivals = [peak for peak in others if peak.mass > FITS_AT * best.mass]
         fits = sum(peak.in_sight for peak in (best, *rivals)) >= FITS_AT
         if followed and self._last.doubt is Doubt.COASTING:
@@ -115,7 +117,9 @@ class Confidence:
     def _follows(self, peak: Peak, time_s: float) -> bool:
         """Whether the walker could have come here from the last confirmed position."""
         farthest_s = SAME_PLACE_S + PACES.max() * (time_s - self._confirmed_s)
-        return -SAME_PLACE_S <= peak.axis_s - self._confirmed_axis_s <= farthest_s
+        network, spot_s = self._atlas.network, np.array(peak.axis_s)
+        walked_s = network.apart_s(spot_s, self._confirmed_axis_s, farthest_s)
+        return bool(-SAME_PLACE_S <= walked_s <= farthest_s)
 
     def _carried(self, peak: Peak, since_s: float) -> Hypothesis:
         walked_s = peak.pace * min(since_s, UNCERTAIN_FOR_S)

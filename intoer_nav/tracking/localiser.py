@@ -17,6 +17,7 @@ from intoer_nav.tracking.search import Look, Search
 from intoer_nav.tracking.transitions import STANDING_PACE
 from intoer_nav.tracking.verification import STRONG_SHARE
 from intoer_nav.vision.geometry import Geometry
+from intoer_nav.vision.yaw import yaw_deg
 
 LOOK_EVERY_S, STANDING_LOOK_EVERY_S = 0.19, 0.99
 EASY_EFFORT = 0.6  # fewer points will do while matches are strong
@@ -30,10 +31,11 @@ class Localiser:
         model: ObservationModel | None = None,
     ) -> None:
         model = model or ObservationModel.load()
-        self._atlas, self._graph, self._leveller = atlas, Graph.of(atlas), Leveller(atlas)
+        self._atlas, self._graph, self._leveller = atlas, Graph.of(atlas.network), Leveller(atlas)
         self._search, self._look_alikes = Search(atlas, geometry, model), LookAlikes(model)
         self._belief, self._recall, self._confidence = Belief(), Recall(), Confidence(atlas)
         self._looked_s, self._every_s, self._effort = -math.inf, LOOK_EVERY_S, 1.0
+        self._heading_deg: float | None = None
 
     def is_due(self, time_s: float) -> bool:
         return time_s - self._looked_s >= self._every_s
@@ -71,17 +73,15 @@ class Localiser:
         self._every_s = STANDING_LOOK_EVERY_S if stands else LOOK_EVERY_S
         easy = here and sure and here.features.inlier_share >= STRONG_SHARE
         self._effort = EASY_EFFORT if easy else 1.0
-        return replace(position, sighting=outcome.sighting, support=support)
+        self._heading_deg = yaw_deg(support[0].pairs, frame.view) if support else None
+        return replace(
+            position, sighting=outcome.sighting, support=support, heading_deg=self._heading_deg
+        )
 
     def tick(self, time_s: float) -> Position:
-        return self._confidence.carried_to(time_s)
+        position = self._confidence.carried_to(time_s)
+        fresh = time_s - self._looked_s <= self._every_s
+        return replace(position, heading_deg=self._heading_deg) if fresh else position
 
     def choose_route(self, route_id: str | None) -> None:
-        routes = self._atlas.routes
-        number = next((n for n, route in enumerate(routes) if route.id == route_id), None)
-        self._search.only_route = number
-        if number is not None:
-            self._belief = self._belief.only(self._atlas.route_at(self._belief.axis_s) == number)
-            self._recall = Recall()
-            if self.tick(self._looked_s).route is not routes[number]:
-                self._confidence = Confidence(self._atlas)
+        self._search.leads.preferred_route = self._atlas.network.number.get(route_id or "")

@@ -58,8 +58,9 @@ class Fixer:
     def fix(
         self, view: View, camera: Intrinsics, support: Sequence[Match], guess: np.ndarray | None
     ) -> PoseFix | None:
-        if support and self._atlas.appearance[support[0].entry] != RECORDING:
-            support = self._in_recording(support[0])
+        if support and not self._placed(int(support[0].entry)):
+            owner = self._atlas.network.owner(self._atlas.axis_s[support[0].entry])
+            support = self.in_recording(int(owner), support[0])
         usable = [(m, placed) for m in support if (placed := self._placed(int(m.entry)))]
         if not usable:
             return None
@@ -79,12 +80,16 @@ class Fixer:
         uncertainty_m = LEAST_SD_M + SD_FACTOR * fit.sd_m
         return PoseFix(best.stretch, best.distance_m, fit.world_t_camera, uncertainty_m)
 
-    def _in_recording(self, match: Match) -> list[Match]:
-        """A further appearance has no poses, so the recording's nearest keyframes stand in."""
-        atlas = self._atlas
-        own = np.flatnonzero(atlas.appearance == RECORDING)
-        nearest = own[np.argsort(np.abs(atlas.axis_s[own] - atlas.axis_s[match.entry]))[:KEYFRAMES]]
-        return [Match(n, correspond(match.pairs.query, atlas.points(n))) for n in nearest.tolist()]
+    def in_recording(self, route_number: int, match: Match) -> list[Match]:
+        """Matches with one route's keyframes at the same spot."""
+        atlas, network = self._atlas, self._atlas.network
+        if not atlas.sources[route_number].poses:
+            return []
+        route_s = network.route_s(route_number, atlas.axis_s[match.entry])
+        own = np.flatnonzero((atlas.route_number == route_number) & (atlas.appearance == RECORDING))
+        apart = np.abs(atlas.frame[own] - atlas.routes[route_number].frame_at(route_s))
+        nearest = own[np.argsort(apart)[:KEYFRAMES]].tolist()
+        return [Match(n, correspond(match.pairs.query, atlas.points(n))) for n in nearest]
 
     def _place(self, number: int) -> PlacedKeyframe | None:
         entry = self._atlas.entry(number)
@@ -105,9 +110,8 @@ class Fixer:
     def _triangulate(self, number: int, placed: PlacedKeyframe) -> Landmarks:
         """Most points that match on another walk lie beyond the depth camera's range."""
         landmarks, points = placed.landmarks, self._atlas.points
-        for neighbour in (number + step for step in NEIGHBOURS):
-            other = self._placed(neighbour) if 0 <= neighbour < len(self._atlas) else None
-            if other and placed.is_near(other):
+        for neighbour in self._atlas.recorded_near(number, NEIGHBOURS):
+            if (other := self._placed(neighbour)) and placed.is_near(other):
                 own, theirs = mutual_matches(points(number), points(neighbour))
                 landmarks = landmarks.triangulated(
                     own,

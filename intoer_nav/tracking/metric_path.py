@@ -50,6 +50,9 @@ class Stretch:
     def frame_at(self, distance_m: float) -> float:
         return float(np.interp(distance_m, self.distances_m, self.frames))
 
+    def point_at(self, distance_m: float) -> complex:
+        return complex(np.interp(distance_m, self.points_m, self.points))
+
     def locate(self, pose: np.ndarray, near_m: float, uncertainty_m: float) -> Metric | None:
         """None beyond a break in the recording, where the path is unknown."""
         here, facing = _level(pose)
@@ -90,6 +93,12 @@ class Stretch:
         )
         cost += PER_METRE_ALONG * np.abs(along_m - near_m)
         return float(along_m[np.where(passes, cost, np.inf).argmin()])
+
+
+def seen_from(pose: np.ndarray, point: complex) -> complex:
+    """Ahead of the camera, and to its left."""
+    here, facing = _level(pose)
+    return complex((point - here) / facing)
 
 
 def _sharpened(

@@ -63,6 +63,12 @@ class Hypothesis:
     probability: float  # of really being there, and not off the routes or at a look-alike
 
 
+@dataclass(frozen=True)
+class Bearing:
+    distance_m: float
+    bearing_deg: float  # to the right of the camera
+
+
 @dataclass(frozen=True, eq=False)
 class Position:
     time_s: float
@@ -75,6 +81,8 @@ class Position:
     sighting: Sighting | None = None  # only for a frame that was worked on
     support: tuple[Match, ...] = ()  # the sighting's verified matches at this position, best first
     hypotheses: tuple[Hypothesis, ...] = ()  # every plausible place, the likeliest first
+    heading_deg: float | None = None  # as a metric one, but from how the picture is shifted
+    known_ground: Bearing | None = None  # by odometry, while the position is not confirmed
     pace: float = 1.0  # as a multiple of the recorded one; 0 while standing
 
 
@@ -86,4 +94,4 @@ class Tracker(Protocol):
         """Time passes without a usable frame."""
 
     def choose_route(self, route_id: str | None) -> None:
-        """The wearer says which route they are on; None leaves it open again."""
+        """The wearer says which route they expect to be on. All are still searched."""

@@ -9,6 +9,7 @@ COMMON_OVER_S = 20.0
 NEARBY_S = np.array([0, -3, -1.5, 1.5, 3])
 SURROUNDINGS_S = np.array([-15, -10, -5, 5, 10, 15])
 MOST_DEVIATIONS = 1.4
+SAME_WALK_S = 1.5  # a walk shows the places this near to one of its keyframes
 
 
 class Resemblance:
@@ -25,7 +26,16 @@ class Resemblance:
         self._common = self._common + (descriptor - self._common) * (new_s / self._walked_s)
         places_s = atlas.within_route(axis_s, np.append(NEARBY_S, SURROUNDINGS_S))
         entries = atlas.around(places_s.ravel())
-        scores = np.interp(places_s, atlas.axis_s[entries], atlas.standard_scores(queries, entries))
+        own = atlas.standard_scores(queries, entries)
+        scores = np.interp(places_s, atlas.axis_s[entries], own)
+        # Where several walks show a place, it is as alike as the best of them.
+        walks = atlas.walk[entries]
+        if (walks != atlas.network.owner(atlas.axis_s[entries])).any():
+            for kept in walks == np.unique(walks)[:, None]:
+                known_s = atlas.axis_s[entries[kept]]
+                after = known_s.searchsorted(places_s - SAME_WALK_S).clip(max=len(known_s) - 1)
+                shown = np.abs(known_s[after] - places_s) <= SAME_WALK_S
+                scores[shown] = np.maximum(scores, np.interp(places_s, known_s, own[kept]))[shown]
         nearby, surroundings = scores[:, : len(NEARBY_S)], scores[:, len(NEARBY_S) :]
         # The bound lowers a whole peak, so that its shape still tells where along the route.
         usual = np.maximum(surroundings.mean(axis=1).clip(0), nearby.max(axis=1) - MOST_DEVIATIONS)

@@ -7,11 +7,13 @@ import numpy as np
 
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.tracking.belief import SAME_PLACE_S, Belief
+from intoer_nav.tracking.chance import ChanceLevel
+from intoer_nav.tracking.leads import Leads
 from intoer_nav.tracking.observation import MOST_OF_DESCRIPTOR, ObservationModel
 from intoer_nav.tracking.position import Sighting
 from intoer_nav.tracking.resemblance import Resemblance
 from intoer_nav.tracking.transitions import PACES
-from intoer_nav.tracking.verification import Verification, Verifier
+from intoer_nav.tracking.verification import STRONG_SHARE, Verification, Verifier
 from intoer_nav.vision.coherence import MIN_PAIRS
 from intoer_nav.vision.descriptor import with_pitches
 from intoer_nav.vision.features import Points
@@ -19,9 +21,6 @@ from intoer_nav.vision.geometry import Geometry
 
 SHORTLIST, MOST_VERIFIED = 10, 4
 WORTH_VERIFYING = 0.005  # a place's probability
-ARRIVAL_CHANCE = 0.001  # a second, at any one place
-# It is this many times more on switching on, and again near a route's start.
-START_FACTOR, OPENING_S = 10, 5.0
 # A view is taken at one place, so the best match explains the others away, unless they nearly tie.
 TIE, OUTDONE_POWER, OUTDONE = 1.15, 3, 2.0
 
@@ -56,27 +55,35 @@ class Outcome:
 class Search:
     def __init__(self, atlas: Atlas, geometry: Geometry, model: ObservationModel) -> None:
         self._atlas, self._geometry, self._model = atlas, geometry, model
-        self._is_opening = atlas.axis_s - atlas.start_s[atlas.route_number] <= OPENING_S
-        self._openings = np.flatnonzero(self._is_opening)
         self._resemblance, self._was_verified = Resemblance(atlas), False
-        self.only_route: int | None = None
+        self.leads, self._chance = Leads(atlas), ChanceLevel(model)
+        self._strong_walk: int | None = None  # the one that last matched strongly
 
     def run(self, belief: Belief, look: Look, sure: bool) -> Outcome:
         queries = with_pitches(look.descriptor)
-        shortlist = self._atlas.shortlist(queries, SHORTLIST, self.only_route)
-        candidates = shortlist if sure else np.append(shortlist, self._likeliest_opening(queries))
-        starts = self._is_opening[candidates] + int(not len(belief.cells))
-        chances = ARRIVAL_CHANCE * look.seconds * START_FACTOR**starts
+        shortlist = self._atlas.shortlist(queries, SHORTLIST)
+        extra = [] if sure else self.leads.worth_verifying(queries)
+        candidates = np.array(
+            [*shortlist, *extra, *([] if sure else [self.leads.opening(queries)])]
+        )
+        chances = look.seconds * self.leads.arrival_chances(candidates, not len(belief.cells))
         belief = belief.admitting(self._atlas.axis_s[candidates], chances).pruned()
         belief = belief.observed(self._of_descriptor(belief.axis_s, look))
 
-        tried = self._verify(belief, look.points, shortlist, sure)
+        tried = self._verify(belief, look.points, queries, shortlist, extra, sure)
+        best = max(tried, key=lambda one: one.fit)
+        self.leads.promising = [best.match.entry] * self._model.verifies(best.features)
+        self._chance.learn(tried[0], look.seconds)
         belief = belief.observed(self._of_points(belief.axis_s, tried, look)[..., None])
         self._was_verified = self._model.verifies(tried[0].features)
 
-        axis_s = belief.peaks(1)[0].axis_s
-        near = [one for one in tried if abs(one.axis_s - axis_s) <= SAME_PLACE_S and one.is_matched]
-        here = max(near, key=lambda one: one.fit, default=None)
+        network = self._atlas.network
+        axis_s = belief.peaks(network, 1)[0].axis_s
+        apart_s = np.abs(network.apart_s(np.array([one.axis_s for one in tried]), axis_s))
+        near = [one for one, gap_s in zip(tried, apart_s) if gap_s <= SAME_PLACE_S]
+        here = max((one for one in near if one.is_matched), key=lambda one: one.fit, default=None)
+        strong = here and here.features.inlier_share >= STRONG_SHARE
+        self._strong_walk = int(self._atlas.walk[here.match.entry]) if here and strong else None
         better = (one for one in tried if one.fit > OUTDONE * (here.fit if here else 0))
         outdone = any(self._model.verifies(one.features) for one in better)
         matches = sorted((one.match for one in tried), key=lambda match: -match.pairs.inliers)
@@ -84,33 +91,42 @@ class Search:
         verified = here is not None and self._model.verifies(here.features)
         return Outcome(belief, sighting, axis_s, here, verified, outdone)
 
-    def _likeliest_opening(self, queries: np.ndarray) -> np.ndarray:
-        entries = self._openings
-        if self.only_route is not None:
-            entries = entries[self._atlas.route_number[entries] == self.only_route]
-        return entries[self._atlas.similarity(queries, entries).argmax()]
+    def _appearance(self, axis_s: float, queries: np.ndarray) -> int:
+        """Of the walks over a spot, the one that has been matching well, or else the most alike."""
+        by_walk = self._atlas.appearances(axis_s)
+        if self._strong_walk in by_walk:
+            return by_walk[self._strong_walk]
+        entries = np.array(list(by_walk.values()))
+        return int(entries[self._atlas.similarity(queries, entries).argmax()])
 
     def _verify(
-        self, belief: Belief, points: Points, shortlist: np.ndarray, sure: bool
+        self,
+        belief: Belief,
+        points: Points,
+        queries: np.ndarray,
+        shortlist: np.ndarray,
+        extra: list[int],
+        sure: bool,
     ) -> list[Verification]:
         """The expected place first, then as many others as the doubt calls for."""
         atlas, tried = self._atlas, list[Verification]()
         verifier = Verifier(atlas, self._geometry, points)
 
         # A rival must not win or lose by dropping off the shortlist.
-        for peak in belief.peaks(MOST_VERIFIED, WORTH_VERIFYING):
+        for peak in belief.peaks(atlas.network, MOST_VERIFIED, WORTH_VERIFYING):
             expected_s = peak.axis_s if sure and not tried else None
-            tried.append(verifier.verify(atlas.nearest_entry(peak.axis_s), expected_s))
+            for axis_s in atlas.network.branches_s(peak.axis_s):
+                tried.append(verifier.verify(self._appearance(axis_s, queries), expected_s))
         others = shortlist.tolist()
         if sure and self._model.verifies(tried[0].features):
             others = others[:1]
         elif not sure and tried[0].is_matched:
-            twins = atlas.twins(tried[0].match.entry)
-            others[1:1] = [e for e in twins if self.only_route in (None, atlas.route_number[e])][:1]
+            others[1:1] = atlas.twins(tried[0].match.entry)[:1]
         places_s = [one.axis_s for one in tried]
-        for entry in others:
-            is_new = all(abs(atlas.axis_s[entry] - other_s) > SAME_PLACE_S for other_s in places_s)
-            if is_new and len(places_s) < MOST_VERIFIED:
+        for entry in (*others, *extra):
+            has_room = len(places_s) < MOST_VERIFIED or entry in extra
+            apart_s = atlas.network.apart_s(np.array(places_s), atlas.axis_s[entry])
+            if (np.abs(apart_s) > SAME_PLACE_S).all() and has_room:
                 places_s.append(atlas.axis_s[entry])
                 if verifier.fit(entry) > max(MIN_PAIRS, *(one.fit / 3 for one in tried)):
                     tried.append(verifier.verify(entry))
@@ -127,7 +143,8 @@ class Search:
         log_ratios, best_fit = look.counted(self._model.of_points(None)), max(v.fit for v in tried)
         for one in tried:
             beaten = OUTDONE_POWER * max(0, math.log((best_fit + 9) / (one.fit + 9) / TIE))
-            askew = 0.5 * ((axis_s[:, None] - one.axis_s) / one.spread_s) ** 2
-            at_match = look.counted(self._model.of_points(one.features))
+            apart_s = self._atlas.network.along_s(axis_s, one.axis_s)
+            askew = 0.5 * (apart_s[:, None] / one.spread_s) ** 2
+            at_match = look.counted(self._chance.of_points(one.features))
             log_ratios = np.maximum(log_ratios, at_match - look.seconds * (beaten + askew))
         return log_ratios

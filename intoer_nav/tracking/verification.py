@@ -26,6 +26,7 @@ class Verification:
     spread_s: float
     fit: float  # the pairs, discounted for a change of size
     features: Features
+    is_plain: bool  # so strong, where it was expected, that less was checked
 
     @property
     def is_matched(self) -> bool:
@@ -69,6 +70,7 @@ class Verifier:
             float(spread_s),
             self.fit(entry),
             Features.of(pairs, decoy),
+            plain,
         )
 
     def _paired(self, entry: int) -> Correspondence:

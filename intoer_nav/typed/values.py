@@ -52,7 +52,7 @@ def parse_text(typed: object) -> str | None:
 
 def plain(typed: object) -> str:
     """For comparing: the same in any case, width, or coding of spaces and accents."""
-    return unicodedata.normalize("NFKC", str(typed)).strip().casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(typed)).casefold().split())
 
 
 def one_of(choices: type[Choice], typed: object, other_words: Mapping[str, Choice]) -> Choice:

@@ -57,7 +57,7 @@ def examples_of(revisit: Revisit, atlas: Atlas) -> Examples:
         matched.append(verifier.verify(atlas.nearest_entry(true_s)))
         # A loop's two ends are one place.
         apart_s = np.abs(atlas.axis_s[ranked] - true_s)
-        far = ranked[(apart_s > TWINS_APART_S) & (apart_s < atlas.end_s[0] - TWINS_APART_S)]
+        far = ranked[(apart_s > TWINS_APART_S) & (apart_s < atlas.network.end_s[0] - TWINS_APART_S)]
         if len(far):
             # The tracker tries the wrong places that look most alike, so those are the negatives.
             wrong = int(far[int(len(far) * rng.uniform() ** 2 / 2)])

@@ -93,6 +93,8 @@ def test_the_route_is_renamed_and_linked_to_its_way_back(route, do):
     do("link", back)
     described = output_of("info", route)
     assert "Route: 11.10\n" in described and "The way back is Home, in home.route." in described
+    do("add", "--frame", 3, "--hazard", "platform")
+    assert "platform" in output_of("info", back).partition("lacks")[2]
     do("unlink")
     assert read_route(route).return_id is None
     with pytest.raises(UserError, match="its own way back"):

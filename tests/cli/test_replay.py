@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -76,6 +77,13 @@ def test_a_walk_is_printed_logged_and_spoken_despite_a_bad_frame(replay):
         assert np.frombuffer(sound.readframes(3 * sound.getframerate()), "<i2").max() > 3000
 
 
+def test_a_destination_is_planned_and_reached(replay):
+    printed = replay("--to", "Library  Door").stdout
+    assert re.search("To library door, about.*Library door.*Arrived.\n", printed, re.DOTALL), (
+        printed
+    )
+
+
 def test_options_reach_the_core(replay):
     Path("mine.yaml").write_text("language: zh\ntick: no")
     done = replay(
@@ -118,6 +126,7 @@ def test_the_paper_preset_says_that_it_rejects_nothing(replay, shared):
         (("--wav", "walk/3.jpg"), "is an input"),
         (("--jsonl", "places.yaml", "--config", "places.yaml"), "is an input"),
         (("--jsonl", "out", "--wav", "out"), "its own file"),
+        (("--to", "the moon", "--jsonl", "out"), "library door"),
         (("--wav", "nowhere/out.wav"), "no folder nowhere"),
         (("--map", "absent.route", "--jsonl", "places.yaml"), "no route file at absent.route"),
     ],

@@ -34,7 +34,7 @@ def test_the_walking_menu(tmp_path, no_sound, campus, systemctl, monkeypatch):
     with wearable:
         wearable.choose("Choose a route", "campus")
         wearable.hears("Route campus chosen.")
-        wearable.choose("Choose a destination", "library door")
+        wearable.choose("Where to?", "library door")
         wearable.hears("Destination: library door.")
         wearable.choose("Preview")
         wearable.hears("library door")

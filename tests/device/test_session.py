@@ -85,7 +85,7 @@ def test_a_recording_with_no_picture_leaves_no_route(start, tmp_path):
 
 
 @pytest.mark.parametrize("has_twin", [False, True])
-def test_a_finished_route_is_called_weak_if_it_is_like_another(start, tmp_path, campus, has_twin):
+def test_a_finished_route_says_which_it_meets(start, tmp_path, campus, has_twin):
     if has_twin:
         shutil.copy(campus, tmp_path)
     session = start()
@@ -93,7 +93,7 @@ def test_a_finished_route_is_called_weak_if_it_is_like_another(start, tmp_path, 
     for frame in from_now(short_walk()):
         session.see(frame)
     session.obey(Do.FINISH)
-    assert said(session)[-1].startswith("Weak stretches") == has_twin
+    assert (said(session)[-1] == "It meets route campus.") == has_twin
 
 
 def test_a_mark_stays_where_the_key_was_first_pressed(start):

@@ -26,7 +26,13 @@ def test_no_distance_is_spoken_unless_the_walk_measured_it(depth, metric):
 
 def test_no_distance_is_spoken_across_a_break_in_odometry():
     script = Script(route(DOOR, depth=True, break_at=38)).walk(30, 45)
-    assert script.texts("ahead", "at_place") == ["Coming up, library door.", "Library door."]
+    assert "metre" not in Script(script.route).walk(30, 36).ask(Request.WHERE_AM_I).text
+    assert script.texts()[1:] == [
+        "The way ahead was not measured. There may be a turn.",
+        "Library door.",
+    ]
+    marked = route(Mark(38, turn=Turn.LEFT), depth=True, break_at=38)
+    assert Script(marked).walk(30, 45).texts()[1:] == ["Coming up, turn left.", "Turn left."]
 
 
 @pytest.mark.parametrize("depth", [False, True])

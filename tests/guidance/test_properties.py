@@ -44,7 +44,7 @@ legs = some.fixed_dictionaries(
         ),
         "other_route": some.sampled_from([False] * 5 + [True]),
         "request": some.none() | some.sampled_from(Request),
-        "argument": some.sampled_from([None, "1", "park", "campus"]),
+        "argument": some.sampled_from([None, "campus/1", "park/2", "park", "campus"]),
     }
 )
 

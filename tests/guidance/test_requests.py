@@ -64,7 +64,7 @@ def test_mute_hides_guidance_but_no_answer():
 
 def test_a_chosen_destination_is_counted_down_and_arrived_at():
     script = Script(MEASURED, fps=5).walk(0, 10)
-    assert script.ask(Request.CHOOSE_DESTINATION, "2").text == "Destination: railing."
+    assert script.ask(Request.CHOOSE_DESTINATION, "campus/2").text == "Destination: railing."
     assert "35 metres to go." in where(script)
     script.walk(10, 50)
     assert script.texts("arrived") == ["Arrived."]
@@ -74,10 +74,13 @@ def test_a_chosen_destination_is_counted_down_and_arrived_at():
 
 def test_a_destination_behind_or_unknown_is_said_to_be_so():
     script = Script(CAMPUS).walk(45, 50)
-    assert script.ask(Request.CHOOSE_DESTINATION, "1").text.endswith("Gate is behind you.")
+    script.ask(Request.CHOOSE_DESTINATION, "campus/1")
+    assert (
+        script.at(50).texts()[-1] == "Gate is behind you. No recorded way leads from here to gate."
+    )
     assert "Gate is behind you." in where(script)
-    assert script.ask(Request.CHOOSE_DESTINATION, "9").text == "That place is not on this route."
-    script.ask(Request.CHOOSE_DESTINATION)
+    assert script.ask(Request.CHOOSE_DESTINATION, "9").text == "That place is not on any route."
+    assert script.ask(Request.CHOOSE_DESTINATION).text == "No destination."
     assert "behind" not in where(script)
 
 
@@ -102,10 +105,9 @@ def test_choosing_a_route():
     assert script.ask(Request.PREVIEW).text == "Choose a route first."
     assert script.ask(Request.CHOOSE_ROUTE, "moon").text == "That route is not loaded."
     assert script.ask(Request.CHOOSE_ROUTE, "park").text == "Route park chosen."
-    assert script.dialogue.route is PARK
-    assert where(script).endswith("Only route park is chosen.")
+    assert script.dialogue.choices.route is PARK
     assert script.ask(Request.CHOOSE_ROUTE).text == "Any route."
-    assert script.chosen == ["park", None]
+    assert script.chosen == [None, "park", None]
 
 
 @pytest.mark.parametrize(("there", "back"), [("home", None), (None, "campus")])
@@ -113,7 +115,7 @@ def test_going_back_switches_to_the_linked_route_without_a_loss(there, back):
     home = route(name="home", return_id=back)
     script = Script(route(return_id=there), home).walk(90, 100)
     assert script.ask(Request.GO_BACK).text == "Going back by route home."
-    assert script.chosen == ["home"]
+    assert script.chosen == [None, "home"]
     script.route = home
     assert script.lose(5).walk(0, 5).texts()[-2:] == ["Going back by route home.", "On route home."]
 

@@ -145,10 +145,10 @@ def test_steering_is_off_by_default():
 
 @pytest.mark.parametrize(("sign", "back", "on"), [(1, "left", "right"), (-1, "right", "left")])
 def test_steering_brings_a_veering_walker_back(sign, back, on):
-    offsets_m = [0.6, 0.9, 1.2, 1.5, 1.8, 2.1, 1.9, 1.6, 1.2, 0.8, 0.4, 0.3, 0.3]
+    offsets_m = [0.3, 0.6, 0.9, 1.2, 1.5, 1.5, 1.2, 0.8, 0.4, 0.3, 0.3]
     script = veer(Script(route(depth=True), steering=True), [sign * m for m in offsets_m])
     assert script.texts("steer") == [f"Bear {back}.", f"Back on the path. Straighten {on}."]
-    assert script.frames("steer")[0] == 14
+    assert script.frames("steer")[0] == 13  # before they are 1.5 m aside
 
 
 def test_a_steep_veer_gets_a_turn():

@@ -50,10 +50,15 @@ def test_a_stretch_that_comes_twice_is_found_both_times(tmp_path, images):
     assert first.last_frame < 13 and second.first_frame >= len(images)
 
 
-def test_only_a_route_that_looks_the_same_is_named(tmp_path, images):
+def test_ground_that_is_shared_with_another_route_is_not_weak(tmp_path, images):
+    assert not weak_in(tmp_path / "first.route", images)
+    assert not weak_in(tmp_path / "second.route", images_of(seed=2, offset_m=0.1))
+
+
+def test_a_route_that_looks_the_same_but_is_not_joined_is_named(tmp_path, images):
     assert not weak_in(tmp_path / "first.route", images)
     assert not weak_in(tmp_path / "elsewhere.route", images_of(seed=3))
-    weak = weak_in(tmp_path / "second.route", images_of(seed=2, offset_m=0.1))
+    weak = weak_in(tmp_path / "second.route", images_of(seed=2, offset_m=0.1)[::-1])
     assert {(one.reason, one.other) for one in weak} == {("like another route", "first")}
 
 

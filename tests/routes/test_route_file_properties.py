@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 import intoer_nav
 from intoer_nav.errors import UserError
 from intoer_nav.frame import Frame, Intrinsics, View
+from intoer_nav.joining.review import review
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.pages.route_page import route_page
-from intoer_nav.recording.review import review
 from intoer_nav.routes.export import exported
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.routes.store.reader import RouteReader, read_route
@@ -84,7 +84,7 @@ def use(fresh, models):
             route = reader.route()
             assert overview(route, path) and all(line_of(route, mark) for mark in route.marks)
             json.dumps(exported(reader), allow_nan=False)
-            route_page(reader, review(path, models))
+            route_page(reader, review(path, models).weak_stretches)
 
     def follow(path):
         json.dumps(list(intoer_nav.localise(walk, path)), allow_nan=False)

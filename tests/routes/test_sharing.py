@@ -5,7 +5,8 @@ import os
 import pytest
 
 import intoer_nav
-from intoer_nav.device.worker.library import RouteFiles, open_routes
+from intoer_nav.device.worker.library import open_routes
+from intoer_nav.device.worker.route_files import RouteFiles
 from intoer_nav.errors import RouteBusy, RouteError
 from intoer_nav.guidance.announcement import Clip
 from intoer_nav.routes.marks import Mark

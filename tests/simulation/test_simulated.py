@@ -50,8 +50,8 @@ def test_a_blank_stretch_has_no_texture():
 
 
 def walked(text, steps):
-    walker = Walker(World(Course([10])), 1)
-    walker.hear(text)
+    walker = Walker(World(course := Course([10])), 1, course)
+    walker.hear(text, 0.0)
     for _ in range(steps):
         walker.step(0.2)
     return walker

@@ -6,8 +6,8 @@ import numpy as np
 
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.joining.assembly import open_network
 from intoer_nav.navigator import Navigator
-from intoer_nav.network.atlas import Atlas
 from intoer_nav.recording.recorder import Recorder
 from intoer_nav.routes.marks import Mark
 from intoer_nav.routes.store.writer import new_route
@@ -75,7 +75,7 @@ class Journey:
 
 
 def travel(routes, models, walk, frames=None, first=()):
-    with Atlas.open(routes, models) as atlas:
+    with open_network(routes, models) as atlas:
         navigator = Navigator(atlas, Settings(), Timer(Settings()))
         for event in first:
             navigator.handle(event)

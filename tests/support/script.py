@@ -8,6 +8,7 @@ from intoer_nav.guidance.announcement import Priority
 from intoer_nav.guidance.dialogue import Dialogue
 from intoer_nav.guidance.events import Command, Wake
 from intoer_nav.guidance.settings import Settings
+from intoer_nav.network.ground import Network
 from intoer_nav.routes.route import WALKING_PACE_M_S, Keyframes, Route
 from intoer_nav.speech.timer import Timer
 from intoer_nav.tracking.position import Doubt, Hypothesis, Metric, Position, State
@@ -33,11 +34,11 @@ def route(*marks, frames=100, depth=False, break_at=None, name="campus", **field
 
 
 class Script:
-    def __init__(self, *routes, fps=1, **settings):
+    def __init__(self, *routes, fps=1, overlaps=None, **settings):
         self.route, self.fps = routes[0] if routes else None, fps
         self.chosen, settings = [], Settings(**settings)
         self.dialogue = Dialogue(settings, Timer(settings), self.chosen.append)
-        self.dialogue.use(routes)
+        self.dialogue.use(Network(routes, overlaps))
         self.position = Position(-1 / fps)
         self.heard = []  # of (position, announcement)
 

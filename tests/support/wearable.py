@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -33,13 +33,20 @@ FAULT_PHRASES = {
     for key, text in load_catalogue("en").templates.items()
     if key.startswith(("fault.", "recovered.", "position."))
 }
-GUIDANCE_OPENINGS = ("On route", "Position", "In ", "Coming up")
+GUIDANCE_OPENINGS = ("On route", "Position", "In ", "Coming up", "Where to? To choose")
 
 
 def short_walk(seed: int = 1, fps: float = 5, steps_m: Any = (), **conditions: Any) -> Walk:
     return Walk(
         World(Course([16], [], steps_m=steps_m), seed=seed), Conditions(**conditions), fps=fps
     )
+
+
+@cache
+def _forked_walk(side: str, fps: float) -> Walk:
+    """Two ways from one door."""
+    ways = {"left": Course([14, 9], [-90]), "right": Course([14, 9], [90])}
+    return Walk(World(ways["left"], seed=1, others=[ways["right"]]), course=ways[side], fps=fps)
 
 
 def record_campus(path: Path, walk: Walk) -> Path:
@@ -97,6 +104,12 @@ class BenchCamera:
         self.state()
         return _BenchSource(self)
 
+    def stand_at_the_door(self, side: str) -> None:
+        """Of a forked walk."""
+        self.set(f"door {side}")
+        seen = self.count("frames")
+        wait_for(lambda: self.count("frames") > seen + 3)
+
     def count(self, what: str, more: int = 0) -> int:
         """Of "frames" or "pictures", in all its processes."""
         with self.state_file.with_suffix(f".{what}").open("ab") as tally:
@@ -123,6 +136,8 @@ class _BenchSource(Source):
             time.sleep(-time.monotonic() % (1 / camera.fps / camera.speed))
             if (state := camera.state()) == "hung":
                 time.sleep(3600)
+            if state.startswith("door "):
+                step, self._walk = 0, _forked_walk(state.removeprefix("door "), camera.fps)
             step += state in ("walking", "on laps")
             step = step % len(self._walk) if state == "on laps" else min(step, len(self._walk) - 1)
             ahead_s = camera.since_s + camera.count("frames", 1) / camera.fps

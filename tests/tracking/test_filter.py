@@ -6,8 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intoer_nav.network.graph import Edge, Graph, cell_at
+from intoer_nav.network.ground import Network
 from intoer_nav.tracking.belief import MAX_CELLS, Belief
 from intoer_nav.tracking.transitions import Sight
+
+NO_LINKS = Network(())
 
 
 def graph_of(junctions_s, starts_s=(0, 1000, 2000)):
@@ -33,10 +36,10 @@ def walk(belief, graph, seconds, fps=1):
 def test_a_fork_shares_the_walker_out_and_a_merge_gathers_them():
     graph = graph_of({10: [(1000, 0.75), (2000, 0.25)], 1010: [(500,)], 2010: [(500,)]})
     parted = walk(sure_at(5), graph, 10)
-    peaks = parted.peaks(2)
+    peaks = parted.peaks(NO_LINKS, 2)
     assert [peak.axis_s for peak in peaks] == pytest.approx([1005, 2005], abs=0.3)
     assert [peak.probability for peak in peaks] == pytest.approx([0.75, 0.25], abs=0.01)
-    (merged,) = walk(parted, graph, 12).peaks(2, least=0.02)
+    (merged,) = walk(parted, graph, 12).peaks(NO_LINKS, 2, least=0.02)
     assert merged.axis_s == pytest.approx(507, abs=0.3) and merged.probability > 0.98
 
 
@@ -45,7 +48,7 @@ def test_walking_off_a_dead_end_leads_nowhere():
 
 
 def test_a_lift_may_open_on_another_floor():
-    (peak,) = walk(sure_at(5), graph_of({10: [(10, 1, 0.5)]}), 10).peaks(1)
+    (peak,) = walk(sure_at(5), graph_of({10: [(10, 1, 0.5)]}), 10).peaks(NO_LINKS, 1)
     assert peak.alike == pytest.approx(0.5, abs=0.01)
 
 
@@ -56,7 +59,7 @@ def test_time_out_of_sight_raises_the_chance_of_a_look_alike_unless_odometry_fol
         belief = sure_at(5)
         for _ in range(10):
             belief = belief.aged(1, followed).observed(blocked)
-        alike[followed] = belief.peaks(1)[0].alike
+        alike[followed] = belief.peaks(NO_LINKS, 1)[0].alike
     assert alike[True] < 1e-3 < alike[False]
 
 
@@ -66,7 +69,7 @@ def test_the_frame_rate_does_not_change_how_doubt_grows():
         belief = sure_at(5)
         for _ in range(3 * fps):
             belief = belief.walked(graph, 1 / fps, standing=False).aged(1 / fps)
-        peaks += belief.peaks(1)
+        peaks += belief.peaks(NO_LINKS, 1)
     for name in ("axis_s", "spread_s", "probability"):
         assert getattr(peaks[0], name) == pytest.approx(getattr(peaks[1], name), rel=0.06)
 

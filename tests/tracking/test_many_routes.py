@@ -7,8 +7,7 @@ import pytest
 from intoer_nav.guidance.events import Command, Request
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.store.reader import read_route
-from intoer_nav.simulation import Course, World
-from intoer_nav.tracking.position import Doubt
+from intoer_nav.simulation import Conditions, Course, World
 from tests.support.journeys import later_walk, record, strolling, travel
 
 LEFT, RIGHT = Course([24, 24], [-90]), Course([24, 24], [90])
@@ -23,22 +22,29 @@ def fork(models, tmp_path_factory):
     ]
 
 
-def test_where_two_routes_fit_it_confirms_neither_until_they_part(fork, models):
+@pytest.mark.parametrize("chosen", [None, 0, 1])
+def test_a_shared_stretch_is_one_place_whichever_route_is_chosen(fork, models, chosen):
     world, routes = fork
-    journey = travel(routes, models, later_walk(world, strolling(0, 48, 2), 2, course=RIGHT))
-    assert not journey.confirmed[journey.truth_m < 21].any()
-    assert journey.steps[10].position.doubt is Doubt.AMBIGUOUS
-    assert journey.routes_confirmed() == {"right"}
-    assert journey.places == ["door 40"]
-
-
-def test_the_wearer_settles_it_by_choosing(fork, models):
-    world, routes = fork
-    choice = Command(0, Request.CHOOSE_ROUTE, read_route(routes[1]).id)
+    first = (
+        [] if chosen is None else [Command(0, Request.CHOOSE_ROUTE, read_route(routes[chosen]).id)]
+    )
     walk = later_walk(world, strolling(0, 48, 2), 2, course=RIGHT)
-    journey = travel(routes, models, walk, first=[choice])
-    assert journey.routes_confirmed() == {"right"}
-    assert journey.places == ["door 12", "door 40"]
+    journey = travel(routes, models, walk, first=first)
+    assert journey.confirmed[(journey.truth_m > 6) & (journey.truth_m < 21)].all()
+    assert journey.steps[-1].position.route.name == "right"
+    assert journey.places == ["door 12", "door 40"] and journey.worst_error_m < 4
+
+
+def test_a_street_of_like_houses_is_not_taken_for_the_route(models, tmp_path):
+    """The walker turns off where the route goes straight on."""
+    straight, turning = Course([60], []), Course([14, 46], [90])
+    world = World(straight, seed=100, others=[turning], width_m=6)
+    route = record(tmp_path / "straight.route", models, world)
+    walk = later_walk(
+        world, strolling(0, 60, 1), 1, Conditions(seed=2, depth=False), course=turning
+    )
+    journey = travel([route], models, walk)
+    assert journey.confirmed.any() and not journey.confirmed[journey.truth_m > 18].any()
 
 
 def test_taking_the_other_branch_is_not_followed(fork, models):

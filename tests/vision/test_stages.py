@@ -65,11 +65,11 @@ def test_a_smeared_frame_is_passed_over_but_not_for_ever(images):
 
 
 @pytest.mark.parametrize("count", [50, 3 * EXACT_UP_TO])
-def test_the_index_finds_the_nearest_within_a_span(count):
+def test_the_index_finds_the_nearest_among_some(count):
     rng = np.random.default_rng(0)
     vectors = unit_length(rng.normal(size=(count, 768)).astype("f4"))
     index, query = DescriptorIndex(vectors), 0.8 * vectors[7] + 0.6 * vectors[40]
     assert index.nearest(query, 10)[:2].tolist() == [7, 40]
-    within = index.nearest(query, 10, np.array([38, 43]))
+    within = index.nearest(query, 10, np.arange(38, 43))
     assert within[0] == 40
     assert sorted(within) == [38, 39, 40, 41, 42]

@@ -17,6 +17,7 @@ from intoer_nav.speech.samples import RATE_HZ, to_pcm
 
 CLIENT_NAME = "intoer-nav"
 BUFFER_S = 0.04
+CHANNELS = 2
 PATIENCE_S = 3.0
 
 SAMPLE_S16LE = 3
@@ -77,8 +78,8 @@ class Stream:
         return bool(self._stream and self._pa.pa_stream_get_state(self._stream) == STREAM_READY)
 
     def write(self, samples: np.ndarray) -> None:
-        """Plays after whatever was written before, without waiting. Up to 90 s may be pending."""
-        data = to_pcm(samples)
+        """Mono or stereo. Plays after what was written before. Up to 45 s may be pending."""
+        data = to_pcm(samples if samples.ndim == 2 else samples.repeat(CHANNELS))
         self._pa.pa_stream_write(self._stream, data, len(data), None, 0, 0)
         self._pump()
 
@@ -100,11 +101,13 @@ class Stream:
         self._pa.pa_mainloop_free(self._loop)
 
     def _connect(self, sink: str) -> None:
-        pa, spec = self._pa, SampleSpec(SAMPLE_S16LE, RATE_HZ, 1)
+        pa, spec = self._pa, SampleSpec(SAMPLE_S16LE, RATE_HZ, CHANNELS)
         self._stream = pa.pa_stream_new(self._context, b"Guidance", ctypes.byref(spec), None)
         # pa_buffer_attr, in bytes: the most, the target, enough to start, and two left open.
-        target = 2 * round(BUFFER_S * RATE_HZ)
-        buffer = (c_uint32 * 5)(SERVER_CHOOSES, target, 2, SERVER_CHOOSES, SERVER_CHOOSES)
+        target = 2 * CHANNELS * round(BUFFER_S * RATE_HZ)
+        buffer = (c_uint32 * 5)(
+            SERVER_CHOOSES, target, 2 * CHANNELS, SERVER_CHOOSES, SERVER_CHOOSES
+        )
         flags = DONT_MOVE | ADJUST_LATENCY
         if (
             pa.pa_stream_connect_playback(self._stream, sink.encode(), buffer, flags, None, None)

@@ -1,16 +1,17 @@
 """What each key does, and what the menus hold."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from intoer_nav.device.battery import read_charge
 from intoer_nav.device.controls.keys import Key
 from intoer_nav.device.controls.menu import Item, Menu
 from intoer_nav.device.controls.proposals import ProposalMenu
-from intoer_nav.device.messages import AddMark, Do, Library, LinkBack, Order
+from intoer_nav.device.messages import AddMark, Destination, Do, Library, LinkBack, Order
 from intoer_nav.device.preferences import Preferences
-from intoer_nav.device.prompts import Prompts, place_name, route_name
+from intoer_nav.device.prompts import Prompts, route_name
+from intoer_nav.device.recent_places import RecentPlaces
 from intoer_nav.device.supervisor import Health, Supervisor
 from intoer_nav.device.voice import Voice
 from intoer_nav.guidance.announcement import Clip
@@ -25,7 +26,7 @@ class Panel:
     ) -> None:
         self.menu, self.library = Menu(voice, prompts), Library()
         self.proposals = ProposalMenu(self.menu, voice, prompts, self._order)
-        self.wants_power_off = False
+        self.wants_power_off, self._recent = False, RecentPlaces()
         self._supervisor, self._voice = supervisor, voice
         self._prompts, self._preferences = prompts, preferences
 
@@ -54,6 +55,21 @@ class Panel:
             ]
             self.menu.open([self._item("no", self.menu.close), *links])
 
+    def list_destinations(self, places: Sequence[Destination]) -> None:
+        def item(place: Destination) -> Item:
+            key, slots = (
+                ("device.menu.on_route", {"place": place.name, "route": place.route})
+                if place.route
+                else ("sentence", {"words": place.name})
+            )
+            return Item(partial(self._prompts.say, key, **slots), partial(self._head_for, place))
+
+        if not places:
+            self._say("device.menu.no_places")
+        in_order = sorted(places, key=lambda place: self._recent.age(place.ids))
+        none = self._item("no_destination", partial(self.ask, Request.CHOOSE_DESTINATION))
+        self.menu.open([*map(item, in_order), none])
+
     def _press_recording(self, key: Key) -> None:
         if key is Key.PREVIOUS:
             self.ask(Request.WHERE_AM_I)
@@ -70,7 +86,7 @@ class Panel:
         return [
             self._item(mute.value, partial(self.ask, mute)),
             self._item("route", self._open_routes),
-            self._item("destination", self._open_destinations),
+            self._item("destination", partial(self._order, Do.LIST_PLACES)),
             self._item("preview", partial(self.ask, Request.PREVIEW)),
             self._item("way_back", partial(self.ask, Request.GO_BACK)),
             self._item("record", partial(self._order, Do.START_RECORDING)),
@@ -120,18 +136,9 @@ class Panel:
         else:
             choose()  # and hear why there is no choice
 
-    def _open_destinations(self) -> None:
-        choose = partial(self.ask, Request.CHOOSE_DESTINATION)
-        for route in self.library.routes:
-            if route.id == self._supervisor.status.route_id:
-                places = [
-                    self._named(place_name(route.id, mark), partial(choose, str(mark.id)))
-                    for mark in route.marks
-                    if mark.name
-                ]
-                self.menu.open([*places, self._item("end_of_route", choose)])
-                return
-        choose()
+    def _head_for(self, place: Destination) -> None:
+        self._recent.note(place.ids[0])
+        self.ask(Request.CHOOSE_DESTINATION, place.ids[0])
 
     def _adjust(self, setting: str, direction: int) -> None:
         number = self._preferences.step(setting, direction)

@@ -13,8 +13,8 @@ from intoer_nav.errors import RouteError
 from intoer_nav.frame import Frame
 from intoer_nav.guidance.settings import Settings
 from intoer_nav.guidance.wording import Wording
+from intoer_nav.joining.review import review
 from intoer_nav.recording.recorder import Recorder
-from intoer_nav.recording.review import review
 from intoer_nav.routes.crowding import crowded_stretches
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.routes.proposals import open_proposals
@@ -110,7 +110,7 @@ class Capture:
     def weaknesses(self) -> list[Utterance]:
         """Once it is closed."""
         counts = {
-            "device.record.weak": len(review(self.path, self._models)),
+            "device.record.weak": len(review(self.path, self._models).weak_stretches),
             "device.record.crowded": len(crowded_stretches(read_route(self.path))),
         }
         return [self._prompts.say(key, number=count) for key, count in counts.items() if count]

@@ -2,16 +2,19 @@
 
 import logging
 import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from intoer_nav.device.agenda import Utterance
-from intoer_nav.device.messages import Library
+from intoer_nav.device.messages import Destination, Destinations, Library
+from intoer_nav.device.prompts import route_name
 from intoer_nav.device.settings import DeviceSettings
+from intoer_nav.device.steering_tone import STALE_AFTER_S
 from intoer_nav.device.walks import WalkSaver
 from intoer_nav.device.worker.in_force import InForce
 from intoer_nav.frame import Frame
-from intoer_nav.guidance.announcement import Announcement
+from intoer_nav.guidance.announcement import Announcement, Clip
 from intoer_nav.guidance.events import (
     Command,
     Event,
@@ -22,12 +25,12 @@ from intoer_nav.guidance.events import (
     VoiceEvent,
     Wake,
 )
-from intoer_nav.guidance.kinds import Kind
 from intoer_nav.navigator import Navigator
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.speech.rendering import recorded_names
 from intoer_nav.speech.timer import Timer
-from intoer_nav.tracking.position import State
+from intoer_nav.tracking.position import Doubt, Position, State
+from intoer_nav.typed.values import plain
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,9 @@ class Guiding:
         self._timer = Timer(settings)
         self.navigator = Navigator(None, settings, self._timer)
         self.library = Library()
-        self.confirmed = False
+        self.position = Position(0.0)
+        self.has_choice: bool | None = None  # until the first fix
+        self._bearing: tuple[float, float | None] = (0.0, None)  # as of a frame's monotonic time
         self.unwritable: Path | None = None  # where saving the walk failed
         self._settings, self._in_force = settings, in_force
         self._origin_s, self._now_s = time.monotonic(), 0.0
@@ -53,6 +58,33 @@ class Guiding:
     def wake_s(self) -> float | None:
         """When `speak_on` should next be called."""
         return None if self._wake_s is None else self._origin_s + self._wake_s
+
+    @property
+    def confirmed(self) -> bool:
+        return self.position.state is State.CONFIRMED
+
+    @property
+    def bearing_deg(self) -> int | None:
+        seen_s, degrees = self._bearing
+        fresh = time.monotonic() - seen_s < STALE_AFTER_S
+        return round(degrees) if fresh and degrees is not None else None
+
+    def destinations(self) -> Destinations:
+        """Without a position the wearer may be anywhere, so every place is listed."""
+        journey = self.navigator.journey
+        is_placed = self.confirmed or self.position.doubt is Doubt.COASTING
+        places = journey.reachable() if is_placed else journey.places
+        names = Counter(plain(place.mark.name) for place in places)
+        return Destinations(
+            tuple(
+                Destination(
+                    place.ids,
+                    Clip(place.mark.route_id, place.mark.mark_id, place.mark.name or ""),
+                    route_name(place.route) if names[plain(place.mark.name)] > 1 else None,
+                )
+                for place in places
+            )
+        )
 
     def use(self, atlas: Atlas | None) -> None:
         """A saved walk goes with one set of routes, so this starts another."""
@@ -102,8 +134,12 @@ class Guiding:
     def _handle(self, event: Event) -> list[Utterance]:
         step = self.navigator.handle(event)
         self._save(event)
-        self.confirmed, self._wake_s = step.position.state is State.CONFIRMED, step.wake_s
-        if any(said.kind == Kind.ARRIVED for said in step.said):
+        self.position, self._wake_s, journey = step.position, step.wake_s, self.navigator.journey
+        if isinstance(event, Frame):
+            self._bearing = self._origin_s + event.time_s, step.bearing_deg
+        if self.confirmed and self.has_choice is None:
+            self.has_choice = journey.goal is None and len(journey.reachable()) > 1
+        if journey.goal is None and not isinstance(event, Command | Fault):
             self._in_force.forget(Request.CHOOSE_DESTINATION)
         return list(map(self._utterance, step.said))
 

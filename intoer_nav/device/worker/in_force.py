@@ -18,13 +18,13 @@ class InForce:
         match event:
             case Fault(active=False):
                 self.events = kept
-            case Fault() | Command(request=Request.MUTE | Request.CHOOSE_DESTINATION):
+            case (
+                Fault()
+                | Command(request=Request.MUTE | Request.CHOOSE_DESTINATION | Request.CHOOSE_ROUTE)
+            ):
                 self.events = (*kept, event)
             case Command(request=Request.UNMUTE):
                 self.forget(Request.MUTE)
-            case Command(request=Request.CHOOSE_ROUTE):
-                self.events = (*kept, event)
-                self.forget(Request.CHOOSE_DESTINATION)
 
     def forget(self, *requests: Request) -> None:
         self.events = tuple(event for event in self.events if _topic(event) not in requests)

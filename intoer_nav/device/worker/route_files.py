@@ -10,6 +10,7 @@ from threading import Thread
 from intoer_nav.device.storage import route_files
 from intoer_nav.device.worker.library import open_routes
 from intoer_nav.errors import RouteBusy, RouteError
+from intoer_nav.joining.assembly import assembled
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.route import Route
 from intoer_nav.routes.store.locks import has_writer
@@ -85,7 +86,7 @@ class RouteFiles:
             log.warning("%s", error)
         if not paths:
             log.warning("There is no route in %s.", self._folder)
-        atlas = Atlas(opened, self._models) if opened else None
+        atlas = assembled(opened, self._models) if opened else None
         busy = {path for path, error in damaged.items() if isinstance(error, RouteBusy)}
         self._loaded = {path: stamp for path, stamp in self._loaded.items() if path not in busy}
         return atlas, {

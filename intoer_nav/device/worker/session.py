@@ -31,8 +31,12 @@ from intoer_nav.frame import Frame
 from intoer_nav.guidance.announcement import Priority
 from intoer_nav.guidance.events import Command, Event, Fault, FaultKind, Request, Tick, VoiceEvent
 from intoer_nav.network.atlas import Atlas
+from intoer_nav.network.places import meetings
 from intoer_nav.routes.proposals import settle
+from intoer_nav.routes.route import Route
+from intoer_nav.routes.store.reader import BEGINS_AT, read_route
 from intoer_nav.routes.store.writer import RouteWriter
+from intoer_nav.routes.way_back import lacking_hazards
 from intoer_nav.vision.features import Models
 
 log = logging.getLogger(__name__)
@@ -58,6 +62,8 @@ class Session:
         self._full, self._room_check_s, self._routes_check_s = plan.settings.routes_folder, 0.0, 0.0
         self._guiding = Guiding(plan.settings, self._in_force)
         self._load(strictly=not plan.under_way, restoring=True)
+        if plan.to is not None and not plan.under_way:
+            self._handle(self._guiding.navigator.destination(plan.to, time.monotonic()))
 
     @property
     def wake_s(self) -> float | None:
@@ -67,13 +73,14 @@ class Session:
         self._said += self._guiding.speak_on(now_s)
 
     def status(self) -> Status:
-        guiding, route = self._guiding, self._guiding.navigator.route
+        guiding = self._guiding
         recording = self.capture is not None
         return Status(
             tracking=guiding.confirmed or (recording and not self._why_blind()),
             recording=recording,
             muted=guiding.navigator.muted,
-            route_id=route.id if route else None,
+            has_choice=bool(guiding.has_choice),
+            bearing_deg=guiding.bearing_deg,
             in_force=self._in_force.events,
         )
 
@@ -107,12 +114,15 @@ class Session:
                     self._handle(order)
                 case Command() if not self.capture:
                     self._handle(order)
+                case Do.LIST_PLACES if not self.capture:
+                    self._send(self._guiding.destinations())
                 case Do.START_RECORDING if not self.capture:
                     self._start_recording()
                 case LinkBack(outward_id, return_id) if not self.capture:
                     files = self._guiding.library.files
                     link_back(files[outward_id], files[return_id])
                     self._say("device.record.linked")
+                    self._tell_lacking(*(read_route(files[one]) for one in (outward_id, return_id)))
                     self._load()
                 case Settle() if not self.capture:
                     self._settle(order)
@@ -148,6 +158,7 @@ class Session:
                 self._load()
                 if capture.route_id in self._guiding.library.files:
                     self._said += capture.weaknesses()
+                    self._tell_meetings(capture.route_id)
                     self.afterwards.append(Recorded(capture.route_id, capture.proposals()))
 
     def _settle(self, answer: Settle) -> None:
@@ -158,6 +169,16 @@ class Session:
             self._load()
             self.afterwards.append(Recorded(answer.route_id))  # which asks about the way back
 
+    def _tell_lacking(self, outward: Route, back: Route) -> None:
+        if lacking := lacking_hazards(outward, back):
+            names = ", ".join(self._prompts.words(f"hazard.{mark.hazard}") for mark in lacking)
+            self._said.append(self._prompts.say("device.record.lacks", hazards=names))
+
+    def _tell_meetings(self, route_id: str) -> None:
+        network = self._guiding.navigator.journey.network
+        met = meetings(network, self._guiding.navigator.journey.joins, network.number[route_id])
+        self._said += [self._prompts.say("device.record.meets", route=route_name(r)) for r in met]
+
     def _start_recording(self) -> None:
         folder = self._plan.settings.routes_folder
         if self._has(FaultKind.NO_CAMERA):
@@ -166,6 +187,10 @@ class Session:
             raise DiskFull(f"The disk that holds {folder} is full.")
         else:
             self.capture = Capture(folder, self._models, self._plan.settings)
+            if (here := self._guiding.position).route and self._guiding.confirmed:
+                self.capture.writer.add_fact(
+                    BEGINS_AT, {"id": here.route.id, "frame": here.map_frame}
+                )
             self._route_files.recorded.append(self.capture.path)
             self._in_force.forget(Request.CHOOSE_ROUTE, Request.CHOOSE_DESTINATION)
             self._guide_by(None)

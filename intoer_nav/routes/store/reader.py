@@ -18,7 +18,7 @@ from intoer_nav.typed.values import MAX_TEXT_CHARACTERS
 MAX_KEYFRAMES = 200_000
 MAX_MARKS = 10_000
 MAX_FACTS = 10_000
-REPLACES = "replaces"  # a kind of fact
+REPLACES, BEGINS_AT = "replaces", "begins_at"  # kinds of fact
 LARGEST_NUMBER = 2**40
 RECORDING = 0  # the appearance that the route was first recorded in
 
@@ -44,6 +44,13 @@ class RouteReader(RouteFile):
                 marks=marks,
                 revision=revisions.current(database, is_counted=not self.is_changing),
                 replaces=tuple(self.replaced()),
+                begins_at=next(
+                    (
+                        (str(f.get("id")), _counted(f.get("frame", -1)))
+                        for f in self.facts(BEGINS_AT).values()
+                    ),
+                    None,
+                ),
             )
 
     def has_id(self, route_id: str) -> bool:
