@@ -32,24 +32,24 @@ from intoer_nav.vision.features import Models
 from intoer_nav.vision.loading import load_models
 from intoer_nav.vision.picture import Picture
 
-OTHER_ROUTES, KEYFRAMES_EACH = 99, 503
+OTHER_ROUTES = 99
 SIZE_PX = (320, 180)
 ROUNDS = 3
 
 
-def other_route(path: Path, photos: list[Path], models: Models, seed: int) -> Path:
+def other_route(path: Path, photos: list[Path], models: Models, seed: int, keyframes: int) -> Path:
     if path.exists():
         return path
     rng = np.random.default_rng(seed)
     with new_route(path) as writer, writer.transaction():
-        for frame in range(KEYFRAMES_EACH):
+        for frame in range(keyframes):
             photo = cv2.imread(str(photos[rng.integers(len(photos))]))[:, :: rng.choice([1, -1])]
             centre = rng.uniform(0.25, 0.75, 2) * photo.shape[1::-1]
             warp = cv2.getRotationMatrix2D(centre, rng.normal(0, 12), rng.uniform(0.9, 2.2))
             warp[:, 2] += np.array(SIZE_PX) / 2 - centre
             image = cv2.warpAffine(photo, warp, SIZE_PX, borderMode=cv2.BORDER_REFLECT)
             add_view(writer, models, RECORDING, frame, frame, View(image))
-        writer.set_progress(KEYFRAMES_EACH - 1, KEYFRAMES_EACH - 1, finished=True)
+        writer.set_progress(keyframes - 1, keyframes - 1, finished=True)
     return path
 
 
@@ -104,6 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Times frames with few and many routes loaded.")
     parser.add_argument("data", type=Path)
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--keyframes", type=int, default=503, help="in each of the other routes")
     options, models = parser.parse_args(), load_models()
     photos = sorted((options.data / "training_photos").rglob("*.jpg"))
     with tempfile.TemporaryDirectory() as folder:
@@ -112,7 +113,10 @@ def main() -> None:
         kept.mkdir(exist_ok=True)
         route = work / "garden.route"
         intoer_nav.record(route, options.data / "gardens_point/day_right")
-        others = [other_route(kept / f"{n}.route", photos, models, n) for n in range(OTHER_ROUTES)]
+        others = [
+            other_route(kept / f"{n}.route", photos, models, n, options.keyframes)
+            for n in range(OTHER_ROUTES)
+        ]
         for routes in ([route], [route, *others]):
             report(routes, options.data, work, models)
 
