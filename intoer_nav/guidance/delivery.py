@@ -31,7 +31,7 @@ class Delivery:
     @property
     def pauses_s(self) -> list[float]:
         """When each clause ends, the last one too."""
-        clauses = (self._part(self.words.text[: end.start()]) for end in self._clause_ends())
+        clauses = (_part(self.words, self.words.text[: end.start()]) for end in self._clause_ends())
         return [*map(self._end_of, clauses), self.end_s]
 
     def left_at(self, time_s: float) -> Phrase:
@@ -39,7 +39,7 @@ class Delivery:
         ends = [
             end for end, pause_s in zip(self._clause_ends(), self.pauses_s) if pause_s <= time_s
         ]
-        return self._part(self.words.text[ends[-1].end() :]) if ends else self.words
+        return _part(self.words, self.words.text[ends[-1].end() :]) if ends else self.words
 
     def leads_into(self, start_s: float) -> bool:
         return self.cue.kind is not Kind.NOTE and in_one_breath(self.end_s, start_s)
@@ -64,8 +64,18 @@ class Delivery:
             return words
         return Phrase(f"{self.heading.text} {words.text}", self.heading.clips + words.clips)
 
-    def _part(self, text: str) -> Phrase:
-        return Phrase(text, tuple(clip for clip in self.words.clips if clip.stands_for in text))
+
+def reworded(rest: Phrase, whole: Phrase) -> Phrase:
+    """What is left to say, as it is worded now: an old distance or bearing would mislead."""
+    if whole.text.endswith(rest.text):
+        return rest
+    starts = [0, *(end.end() for end in re.finditer(SENTENCE_END, whole.text))]
+    left = 1 + len(re.findall(SENTENCE_END, rest.text))
+    return _part(whole, whole.text[starts[-left:][0] :])
+
+
+def _part(words: Phrase, text: str) -> Phrase:
+    return Phrase(text, tuple(clip for clip in words.clips if clip.stands_for in text))
 
 
 def in_one_breath(end_s: float, start_s: float) -> bool:

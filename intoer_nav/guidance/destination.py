@@ -75,6 +75,8 @@ class Destination:
                     kind, previews.plan(self._words, plan, fix), key=PLAN, rank=rank
                 )
         if plan and self._telling and PLAN not in self._heard:
+            if self._telling.kind is Kind.OFF_PLAN and plan.off_plan:  # the branch falls behind
+                self._telling.phrase = previews.plan(self._words, plan, fix)
             yield self._telling
 
     def _arrival(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 
 from intoer_nav.guidance.announcement import Announcement, Phrase, Priority, Rank
-from intoer_nav.guidance.delivery import PAUSE_S, Delivery, SpeakingTime
+from intoer_nav.guidance.delivery import PAUSE_S, Delivery, SpeakingTime, reworded
 from intoer_nav.guidance.kinds import Cue, Kind
 from intoer_nav.guidance.precedence import cuts_in, has_room
 
@@ -167,7 +167,8 @@ class Schedule:
         last = self._finished[-1].delivery if self._finished and not self._playing else None
         if cue.sequel and last and last.cue.subject == cue.follows and last.leads_into(self._now_s):
             return Delivery(cue, cue.sequel, self._now_s, self._speaking_s)
-        words = self._partly_heard.get(_name(cue), (None, cue.phrase))[1]
+        cut, rest = self._partly_heard.get(_name(cue), (None, cue.phrase))
+        words = reworded(rest, cue.phrase) if cut and cut.cue.kind is cue.kind else cue.phrase
         heading = None if last and last.cue.subject == cue.subject else cue.heading
         return Delivery(cue, words, self._now_s, self._speaking_s, heading)
 

@@ -6,7 +6,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as some
 
+from intoer_nav.guidance.announcement import Phrase
+from intoer_nav.guidance.delivery import reworded
 from intoer_nav.guidance.events import Busy, Command, Fault, FaultKind, Hush, Rate, Request, Unheard
+from intoer_nav.guidance.kinds import Cue, Kind
+from intoer_nav.guidance.schedule import Schedule
 from intoer_nav.routes.crowding import crowded_stretches
 from intoer_nav.routes.marks import Hazard, Mark, Turn
 from intoer_nav.tracking.position import Doubt, State
@@ -188,3 +192,24 @@ def test_steps_a_stride_from_a_place_that_is_not_proved_are_hedged_once():
     script.stand(0, 60, state=State.UNCERTAIN, doubt=Doubt.UNPROVEN)
     assert script.texts("maybe_hazard") == ["Caution, steps may be close."]
     assert script.said()[0].start_s == 0
+
+
+def test_what_is_resumed_is_worded_afresh():
+    rest = Phrase("It is 5 metres back. Stop.")
+    assert reworded(rest, Phrase("Wrong way. It is 9 metres back. Stop.")).text == (
+        "It is 9 metres back. Stop."
+    )
+
+
+def test_a_loss_that_was_cut_short_is_not_finished_after_the_recovery():
+    schedule = Schedule(lambda phrase: len(phrase.text) / 10)
+    offers = [
+        (0, Cue.of(Kind.LOST, Phrase("Position lost. It seems to be at 7 o'clock."), key="told")),
+        (2, Cue.of(Kind.HAZARD, Phrase("Caution, kerb."), key="kerb")),
+        (5, Cue.of(Kind.FOUND, Phrase("Position found."), key="told")),
+    ]
+    said = []
+    for time_s, cue in offers:
+        schedule.offer([cue], time_s, confirmed=cue.kind is Kind.FOUND)
+        said += schedule.advance(time_s)
+    assert said[-1].text == "Position found."
