@@ -1,10 +1,10 @@
-"""What a frame costs: the slowest ones, and with 50,000 keyframes loaded.
+"""What a frame costs: the slowest ones, and with 100 routes loaded.
 
     python -m benchmarks.frames DATA
 
 DATA holds `gardens_point`, `lip6` and `training_photos`. The 99 other routes are made of warped
-crops of the photos, each one different. Making them takes about six minutes; `--keep FOLDER`
-keeps them for the next run. Needs GNU time.
+crops of the photos, each one different. At 50,000 keyframes, making and comparing them takes
+about twenty minutes; `--keep FOLDER` keeps them for the next run. Needs GNU time.
 """
 
 import argparse
