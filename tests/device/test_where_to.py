@@ -1,5 +1,6 @@
 """A network of routes, made and used with the three keys."""
 
+import shutil
 import time
 
 import numpy as np
@@ -7,6 +8,8 @@ import pytest
 
 from intoer_nav.device import steering_tone
 from intoer_nav.device.steering_tone import SteeringTone
+from intoer_nav.routes.marks import Mark
+from tests.support.route_file import add_mark
 from tests.support.sound import wait_for
 from tests.support.wearable import SELECT, Wearable
 
@@ -45,6 +48,22 @@ def test_two_routes_are_recorded_and_a_place_on_one_is_reached(tmp_path, no_soun
         wearable.camera.stand_at_the_door("left")
         wearable.camera.set("walking")
         assert "left for" in wearable.hears("Fork ahead")  # arriving cleared the destination
+
+
+def test_it_is_offered_after_the_first_fix_and_remembers_the_choice(tmp_path, no_sound, campus):
+    wearable = Wearable(tmp_path)
+    shutil.copy(campus, wearable.routes)
+    for mark in (Mark(60, "pond"), Mark(64, "well")):
+        add_mark(wearable.routes / campus.name, mark)
+    with wearable:
+        wearable.camera.set("walking")
+        wearable.hears("On route campus.")
+        wearable.camera.set("standing")
+        wearable.hears("Where to? To choose")
+        wearable.choose("Where to?", "well")
+        wearable.hears("To well")
+        wearable.choose("Where to?")
+        assert wearable.hears("").lower() == "well."
 
 
 @pytest.mark.parametrize(("bearing_deg", "louder"), [(-40, 0), (40, 1)])

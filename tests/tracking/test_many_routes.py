@@ -2,13 +2,15 @@
 
 import shutil
 
+import cv2
+import numpy as np
 import pytest
 
 from intoer_nav.guidance.events import Command, Request
 from intoer_nav.network.atlas import Atlas
 from intoer_nav.routes.store.reader import read_route
 from intoer_nav.simulation import Conditions, Course, World
-from tests.support.journeys import later_walk, record, strolling, travel
+from tests.support.journeys import edited, later_walk, record, strolling, travel
 
 LEFT, RIGHT = Course([24, 24], [-90]), Course([24, 24], [90])
 
@@ -82,3 +84,17 @@ def test_neighbours_never_cross_from_one_route_to_the_next(fork, models):
     with Atlas.open(fork[1], models) as atlas:
         for entry in range(len(atlas)):
             assert set(atlas.route_number[atlas.beside(entry)]) == {atlas.route_number[entry]}
+
+
+@pytest.mark.parametrize("right_deg", [-25, 25])
+def test_without_depth_the_heading_comes_from_how_the_picture_is_shifted(fork, models, right_deg):
+    def turned(image):
+        height, width = image.shape[:2]
+        lens = np.array([[0.73 * width, 0, width / 2], [0, 0.73 * width, height / 2], [0, 0, 1]])
+        turn = cv2.Rodrigues(np.radians([0, -right_deg, 0]))[0]
+        return cv2.warpPerspective(image, lens @ turn @ np.linalg.inv(lens), (width, height))
+
+    walk = later_walk(fork[0], strolling(0, 18, 2), 2, Conditions(seed=2, depth=False))
+    journey = travel(fork[1][:1], models, walk, [edited(frame, turned) for frame in walk])
+    headings_deg = [step.position.heading_deg for step in journey.steps]
+    assert np.median(list(filter(None, headings_deg))) == pytest.approx(right_deg, abs=6)
