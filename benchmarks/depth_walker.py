@@ -53,7 +53,7 @@ class Outcome:
         return (
             f"{self.course.length_m:.0f} m: {'arrived' if self.arrived else 'did not arrive'}."
             f" Calls late by {np.round(self.call_errors_m, 1).tolist()} m;"
-            f" {self.uncalled} turns not called."
+            f" {self.uncalled} turns not called, {self.wrong_side} to the wrong side."
             f" Warned {np.round(self.warnings_s, 1).tolist()} s ahead."
         )
 
