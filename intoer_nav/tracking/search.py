@@ -97,6 +97,8 @@ class Search:
         if self._strong_walk in by_walk:
             return by_walk[self._strong_walk]
         entries = np.array(list(by_walk.values()))
+        if len(entries) == 1:
+            return int(entries[0])
         return int(entries[self._atlas.similarity(queries, entries).argmax()])
 
     def _verify(
@@ -124,9 +126,10 @@ class Search:
             others[1:1] = atlas.twins(tried[0].match.entry)[:1]
         places_s = [one.axis_s for one in tried]
         for entry in (*others, *extra):
-            has_room = len(places_s) < MOST_VERIFIED or entry in extra
+            if len(places_s) >= MOST_VERIFIED and entry not in extra:
+                continue
             apart_s = atlas.network.apart_s(np.array(places_s), atlas.axis_s[entry])
-            if (np.abs(apart_s) > SAME_PLACE_S).all() and has_room:
+            if (np.abs(apart_s) > SAME_PLACE_S).all():
                 places_s.append(atlas.axis_s[entry])
                 if verifier.fit(entry) > max(MIN_PAIRS, *(one.fit / 3 for one in tried)):
                     tried.append(verifier.verify(entry))
